@@ -1,0 +1,1 @@
+"""Settings, encoded data and rules: the plain values that every other layer passes around."""

@@ -1,0 +1,142 @@
+"""Runs a job's tasks on threads. `cluster` runs the same jobs on Dask."""
+
+import math
+import os
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from typing import Protocol, Self, TypeVar
+
+Task = TypeVar("Task")
+Hint = TypeVar("Hint")
+Part = TypeVar("Part")
+_Task_contra = TypeVar("_Task_contra", contravariant=True)
+_Hint_contra = TypeVar("_Hint_contra", contravariant=True)
+_Part_co = TypeVar("_Part_co", covariant=True)
+
+Progress = Callable[[str, int, int], None]
+"""Called now and then with the stage's name, the tasks done and the tasks in all."""
+
+POLL_SECONDS = 0.05
+
+
+class Job(Protocol[_Task_contra, _Hint_contra, _Part_co]):
+    """The data and settings that tasks share. A job, its tasks, hints and parts all pickle."""
+
+    def run(self, task: _Task_contra, hint: _Hint_contra, stop: bytearray) -> _Part_co:
+        """Do one task, without the GIL. Return early, with what is done, once `stop[0]` is set.
+
+        Many threads call this at once. The hint may only save work, never change the result.
+        """
+
+
+class Runner(ABC):
+    """Spreads tasks over workers until they are done or the time limit has passed."""
+
+    workers: int
+
+    def __init__(self, time_limit: float | None, progress: Progress | None) -> None:
+        self._deadline = math.inf if time_limit is None else time.monotonic() + time_limit
+        self._progress = progress
+
+    @abstractmethod
+    def run(
+        self,
+        job: Job[Task, Hint, Part],
+        tasks: Sequence[Task],
+        collect: Callable[[Part], None],
+        *,
+        hint: Callable[[], Hint],
+        stage: str,
+        timed: bool = True,
+    ) -> bool:
+        """Start the tasks in order, each with a fresh hint, and collect their parts as they end.
+
+        `collect` and `hint` are never called at the same time. Returns False if the time limit
+        cut the work short, which it does only to `timed` work.
+        """
+
+    @abstractmethod
+    def close(self) -> None:
+        """Release the workers."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _out_of_time(self) -> bool:
+        return time.monotonic() >= self._deadline
+
+    def _report(self, stage: str, done: int, total: int) -> None:
+        if self._progress:
+            self._progress(stage, done, total)
+
+
+def usable_cores() -> int:
+    """The number of cores that this process may run on."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class ThreadRunner(Runner):
+    """Runs tasks on threads of this process, while the caller's thread stays open to Ctrl-C."""
+
+    def __init__(
+        self,
+        threads: int | None = None,
+        time_limit: float | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        super().__init__(time_limit, progress)
+        self.workers = threads or usable_cores()
+        self._pool = ThreadPoolExecutor(self.workers, thread_name_prefix="sigmine")
+
+    def run(
+        self,
+        job: Job[Task, Hint, Part],
+        tasks: Sequence[Task],
+        collect: Callable[[Part], None],
+        *,
+        hint: Callable[[], Hint],
+        stage: str,
+        timed: bool = True,
+    ) -> bool:
+        stop, lock = bytearray(1), threading.Lock()
+        started = done = 0
+
+        def work() -> None:
+            nonlocal started, done
+            while True:
+                with lock:
+                    if stop[0] or started == len(tasks):
+                        return
+                    task, task_hint = tasks[started], hint()
+                    started += 1
+                part = job.run(task, task_hint, stop)
+                with lock:
+                    collect(part)
+                    done += not stop[0]
+
+        stop[0] = timed and self._out_of_time()
+        running = set()
+        try:
+            for _ in range(min(self.workers, len(tasks))):
+                running.add(self._pool.submit(work))
+            while running:
+                ended, running = wait(running, POLL_SECONDS, FIRST_EXCEPTION)
+                for worker in ended:
+                    worker.result()
+                stop[0] = timed and self._out_of_time()
+                self._report(stage, done, len(tasks))
+        finally:
+            stop[0] = True
+            wait(running)
+        return done == len(tasks)
+
+    def close(self) -> None:
+        self._pool.shutdown()
