@@ -1,0 +1,1 @@
+"""The public functions: each reads, searches, corrects and returns a result."""

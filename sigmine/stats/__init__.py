@@ -1,0 +1,1 @@
+"""Sizes of search spaces, corrections for multiple tests, effect sizes and intervals."""

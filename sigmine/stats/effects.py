@@ -1,0 +1,107 @@
+"""Measures, effect sizes and confidence intervals of rules, from their counts.
+
+A ratio with a zero denominator is infinite, or NaN if its numerator is zero too.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Values = NDArray[np.float64]
+Interval = tuple[Values, Values]
+
+
+class Tables:
+    """Each rule's two-by-two table against all other rows.
+
+                     consequent   no consequent
+    antecedent            a             b
+    no antecedent         c             d
+    """
+
+    def __init__(
+        self, count: ArrayLike, antecedent_count: ArrayLike, consequent_count: ArrayLike, rows: int
+    ) -> None:
+        self.rows = rows
+        self.a = np.asarray(count, dtype=np.int64)
+        self.nx = np.asarray(antecedent_count, dtype=np.int64)
+        self.ny = np.asarray(consequent_count, dtype=np.int64)
+        self.b = self.nx - self.a
+        self.c = self.ny - self.a
+        self.d = rows - self.nx - self.c
+
+    def support(self) -> Values:
+        return _ratio(self.a, self.rows)
+
+    def coverage(self) -> Values:
+        return _ratio(self.nx, self.rows)
+
+    def confidence(self) -> Values:
+        return _ratio(self.a, self.nx)
+
+    def lift(self) -> Values:
+        return _ratio(self.a * self.rows, self.nx * self.ny)
+
+    def leverage(self) -> Values:
+        return _ratio(self.a * self.rows - self.nx * self.ny, self.rows**2)
+
+    def m_confidence(self, m: float) -> Values:
+        """Confidence after adding m rows that hold the consequent at its overall rate."""
+        return _ratio(self.a + m * self.ny / self.rows, self.nx + m)
+
+    def m_lift(self, m: float) -> Values:
+        return _ratio(self.m_confidence(m) * self.rows, self.ny)
+
+    def odds_ratio(self) -> Values:
+        return _ratio(self.a * self.d, self.b * self.c)
+
+    def risk_ratio(self) -> Values:
+        return _ratio(self.a * (self.c + self.d), self.c * self.nx)
+
+    def conviction(self) -> Values:
+        return _ratio(self.nx * (self.rows - self.ny), self.rows * self.b)
+
+    def confidence_interval(self, level: float) -> Interval:
+        """Wilson's score interval."""
+        z = _two_sided_z(level)
+        centre = self.a + z * z / 2
+        spread = z * np.sqrt(_ratio(self.a * self.b, self.nx) + z * z / 4)
+        low, high = (
+            _ratio(centre - spread, self.nx + z * z),
+            _ratio(centre + spread, self.nx + z * z),
+        )
+        return np.clip(low, 0, self.confidence()), np.clip(high, self.confidence(), 1)
+
+    def odds_ratio_interval(self, level: float) -> Interval:
+        """Woolf's logit interval."""
+        a, b, c, d = self._padded(self.a * self.d == 0, self.b * self.c == 0)
+        variance = 1 / a + 1 / b + 1 / c + 1 / d
+        return _log_interval(self.odds_ratio(), a * d / (b * c), variance, level)
+
+    def risk_ratio_interval(self, level: float) -> Interval:
+        """Katz's log interval."""
+        a, b, c, d = self._padded(self.a == 0, self.c == 0, self.b + self.d == 0)
+        variance = _ratio(b, a * (a + b)) + _ratio(d, c * (c + d))
+        return _log_interval(self.risk_ratio(), _ratio(a * (c + d), c * (a + b)), variance, level)
+
+    def _padded(self, *degenerate: NDArray[np.bool_]) -> list[Values]:
+        """The cells, with a half added to each where an empty one would void the interval."""
+        half = np.logical_or.reduce(degenerate) / 2
+        return [cell + half for cell in (self.a, self.b, self.c, self.d)]
+
+
+def _ratio(numerator: ArrayLike, denominator: ArrayLike) -> Values:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray(np.true_divide(numerator, denominator), dtype=np.float64)
+
+
+def _log_interval(estimate: Values, centre: Values, variance: Values, level: float) -> Interval:
+    """A normal interval on the log scale, stretched to an estimate of zero or infinity."""
+    factor = np.exp(_two_sided_z(level) * np.sqrt(variance))
+    return np.minimum(centre / factor, estimate), np.maximum(centre * factor, estimate)
+
+
+def _two_sided_z(level: float) -> float:
+    from statistics import NormalDist  # only holdout results need it, and it slows the start
+
+    tail = max((1 - level) / 2, np.finfo(float).epsneg / 2)  # a tiny alpha rounds the level to 1
+    return -NormalDist().inv_cdf(float(tail))
