@@ -174,7 +174,7 @@ class ItemsetSettings(Settings):
     min_count: int = 1
     min_support: float | None = None
     exclude: tuple[str, ...] = ()
-    self_sufficient_only: bool = False
+    hide_explained: bool = False
 
     CHECKS: ClassVar[dict[str, Check]] = {
         **{
@@ -183,7 +183,7 @@ class ItemsetSettings(Settings):
         },
         "by": one_of(*get_args(ItemsetMeasure)),
         "max_size": whole(2, MAX_ITEMSET_SIZE, or_all=True),
-        "self_sufficient_only": checks.switch,
+        "hide_explained": checks.switch,
     }
 
 
