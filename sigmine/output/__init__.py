@@ -1,0 +1,1 @@
+"""Writers: columns of results in, terminal tables, files and the HTML report out."""

@@ -1,0 +1,68 @@
+"""Spells a few rows for people to read, on a terminal or in a notebook."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sigmine.output.columns import Column, Columns, Lists, Names, PValues
+from sigmine.output.escape import one_line
+from sigmine.output.spelling import p_text
+
+DIGITS = 3
+MAX_DECIMALS = 6
+
+
+class Shown(NamedTuple):
+    """A column whose cells are lists of pieces; a line may break between pieces."""
+
+    heading: str
+    is_text: bool
+    cells: list[list[str]]
+
+
+def show(columns: Columns) -> Iterator[Shown]:
+    """Each column spelt out, with the two sides of a rule as one."""
+    spelt = {name: _cells(column) for name, column in columns.items()}
+    if "antecedent" in spelt and "consequent" in spelt:
+        sides = zip(spelt.pop("antecedent"), spelt.pop("consequent"), strict=True)
+        yield Shown("rule", True, [[*left, f"-> {right}"] for left, (right,) in sides])
+    for name, cells in spelt.items():
+        heading = one_line(name.replace("_", " ") if name.isidentifier() else name)
+        is_text = isinstance(columns[name], Lists | Names)
+        yield Shown("p-value" if name == "p_value" else heading, is_text, cells)
+
+
+def _cells(column: Column) -> list[list[str]]:
+    if isinstance(column, Lists):
+        mark = column.separator.rstrip()
+        return [
+            [one_line(str(name)) + mark * (k < len(row)) for k, name in enumerate(row, 1)]
+            for row in column.tolist()
+        ]
+    if isinstance(column, Names):
+        return [[one_line(name)] for name in column.tolist()]
+    if isinstance(column, PValues):
+        return [[p_text(log10)] for log10 in column.log10().tolist()]
+    return [[text] for text in _numbers(column)]
+
+
+def _numbers(values: NDArray[Any]) -> list[str]:
+    if values.dtype == bool:
+        return ["yes" if value else "no" for value in values.tolist()]
+    if values.dtype.kind != "f":
+        return [f"{value:,}" for value in values.tolist()]
+    # One number of decimals for the column, so that the points line up.
+    sizes = np.sort(np.abs(values[np.isfinite(values) & (values != 0)]))
+    typical = sizes[len(sizes) // 2] if len(sizes) else 1
+    decimals = min(max(DIGITS - math.ceil(math.log10(typical)), 0), MAX_DECIMALS)
+    return [_fixed(value, decimals) for value in values.tolist()]
+
+
+def _fixed(value: float, decimals: int) -> str:
+    if math.isnan(value):
+        return "-"
+    would_vanish = 0 < abs(value) < 10**-decimals
+    return f"{value:.2g}" if would_vanish else f"{value:,.{decimals}f}"

@@ -1,0 +1,66 @@
+"""Chooses a format for a path, and replaces a file only once its new content is whole."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from sigmine.errors import DataError, OptionError
+
+FORMATS = ("table", "csv", "tsv", "json", "jsonl", "parquet", "html")
+_OTHER_SUFFIXES = {"txt": "table", "ndjson": "jsonl", "pq": "parquet", "htm": "html"}
+
+
+def choose_format(path: Path | None, named: str | None, allowed: Sequence[str]) -> str:
+    """The format that is named, or else the one that the path's extension stands for."""
+    if named is None:
+        suffix = path.suffix[1:].lower() if path else "table"
+        named = _OTHER_SUFFIXES.get(suffix, suffix)
+    if named not in allowed:
+        subject = f"'{path}'" if path else f"'{named}'"
+        raise OptionError(
+            f"Cannot tell how to write {subject}: its extension, or --format, "
+            f"must be one of {', '.join(allowed)}."
+        )
+    return named
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, and not after a long search, where the file plainly cannot be written."""
+    folder = path.resolve().parent
+    if path.is_dir():
+        raise DataError(f"Cannot write {path}: it is a directory.")
+    if not folder.is_dir():
+        raise DataError(f"Cannot write {path}: there is no directory {folder}.")
+    if not os.access(path if path.exists() else folder, os.W_OK):
+        raise DataError(f"Cannot write {path}: permission denied.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A stream whose content takes the place of `path` if the block ends without an error."""
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+            with path.open("wb") as stream:
+                yield stream
+        else:
+            with _draft_of(path.resolve()) as stream:
+                yield stream
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise DataError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[IO[bytes]]:
+    draft = path.with_name(f".sigmine-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            if path.exists():  # before any content, so that a private file stays private
+                draft.chmod(path.stat().st_mode)
+            yield stream
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""The typed objects that the library returns, and the sentences that describe them."""

@@ -1,0 +1,199 @@
+"""The base of the mining results: a sequence of records that is backed by arrays."""
+
+import dataclasses
+import math
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sigmine.output import files
+from sigmine.output.columns import Column, Columns, PValues, take_rows
+from sigmine.results import sentences
+from sigmine.results.writable import FORMAT_VERSION, Chosen, Tabular, choose_columns
+from sigmine.version import __version__
+
+if TYPE_CHECKING:
+    from sigmine.results.fields import Fields
+
+Record = TypeVar("Record")
+
+BATCH_ROWS = 1 << 18  # also the size of a Parquet row group
+RECORD_BATCH_ROWS = 1024
+NOTEBOOK_ROWS = 20
+_LABELS = ("antecedent", "consequent", "items", "features")
+
+
+class Run(NamedTuple):
+    """How a result came about, in plain JSON values."""
+
+    command: str
+    settings: dict[str, Any]
+    data: dict[str, Any]
+    search: dict[str, Any]
+    notes: Sequence[str] = ()
+
+
+def p_columns(log_p: NDArray[np.float64], log_p_adjusted: NDArray[np.float64]) -> dict[str, Column]:
+    p_values = PValues(log_p)
+    return {"p_value": p_values, "p_adjusted": PValues(log_p_adjusted), "log10_p": p_values.log10()}
+
+
+class Result(Tabular, Sequence[Record]):
+    """What a mining command found, best first. Records are made only when asked for."""
+
+    formats = files.FORMATS
+    record: ClassVar[type[Any]]  # a dataclass, with a field for each column
+    shown: Sequence[str]  # the columns of the terminal table
+    plotted: ClassVar[tuple[str, str, str]]  # x, y and colour in the report's plot
+    stored: ClassVar[Sequence[str] | None] = None  # what `_restore` reads; None for every field
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+    @property
+    @abstractmethod
+    def guarantee(self) -> str:
+        """What is promised about these results, in one sentence."""
+
+    @abstractmethod
+    def _columns(self) -> dict[str, Column]:
+        """Every column, in the order of a CSV file."""
+
+    @abstractmethod
+    def _findings(self) -> list[str]:
+        """The sentences of the summary between what was read and the guarantee."""
+
+    @classmethod
+    @abstractmethod
+    def _restore(cls, run: Run, document: dict[str, Any], fields: "Fields") -> Self:
+        """Rebuild the result from its JSON. A ValueError says that the file is damaged."""
+
+    def _detail(self, position: int) -> dict[str, Any]:
+        """What the report shows when one result is clicked."""
+        return {}
+
+    @classmethod
+    def column_names(cls, command: str) -> list[str]:
+        """The columns that a result of this command can have."""
+        return [field.name for field in dataclasses.fields(cls.record)]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every setting that decided the result."""
+        return self.run.settings
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """What was read: `rows`, `items`, `layout` and more."""
+        return self.run.data
+
+    @property
+    def search(self) -> dict[str, Any]:
+        """Figures of the search, such as `rule_space` and `seconds`."""
+        return self.run.search
+
+    @property
+    def notes(self) -> Sequence[str]:
+        return self.run.notes
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.search.get("complete", True))
+
+    def summary(self) -> list[str]:
+        notes = [f"Note: {note}" for note in self.notes]
+        promise = [self.guarantee] if len(self) else []
+        return [sentences.reading(self.data), *notes, *self._findings(), *promise]
+
+    def write(self, stream: IO[bytes], format: str, columns: Chosen = None) -> None:
+        if format != "html":
+            return super().write(stream, format, columns)
+        from sigmine.output.report import Report, write_report
+
+        report = Report(
+            title=f"{self.key.capitalize()} in {self.data.get('name', 'the data')}",
+            noun=self.key,
+            guarantee=self.guarantee,
+            summary=[line for line in self.summary() if line != self.guarantee],
+            settings=sentences.settings_in_words(self.run.command, self.settings),
+            columns=self._all_columns,
+            shown=self._names(format, columns),
+            plotted=self.plotted,
+            detail=self._detail,
+        )
+        return write_report(report, stream)
+
+    @overload
+    def __getitem__(self, position: int) -> Record: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[Record]: ...
+    def __getitem__(self, position: int | slice) -> Record | list[Record]:
+        at = range(len(self))[position]
+        if isinstance(at, int):
+            return self._records(at, at + 1)[0]
+        return (
+            self._records(at.start, at.start + len(at)) if at.step == 1 else [self[i] for i in at]
+        )
+
+    def __iter__(self) -> Iterator[Record]:
+        for start in range(0, len(self), RECORD_BATCH_ROWS):
+            yield from self._records(start, start + RECORD_BATCH_ROWS)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} from {self.run.command}: {len(self):,} {self.key}>"
+
+    def _repr_html_(self) -> str:
+        from sigmine.output.notebook import html_table
+
+        first = take_rows(next(self._batches("table", None)), 0, NOTEBOOK_ROWS)
+        more = [f"The first {NOTEBOOK_ROWS} of {len(self):,}."] * (len(self) > NOTEBOOK_ROWS)
+        return html_table(first, more + self.summary())
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_all_columns"}
+
+    @cached_property
+    def _all_columns(self) -> dict[str, Column]:
+        return self._columns()
+
+    def _records(self, start: int, stop: int) -> list[Record]:
+        columns = take_rows(self._all_columns, start, stop)
+        rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+        return [self.record(**dict(zip(columns, row, strict=True))) for row in rows]
+
+    def _header(self) -> dict[str, Any]:
+        run = self.run._asdict()
+        run["search"] = {
+            k: None if v in (math.inf, -math.inf) else v for k, v in self.search.items()
+        }
+        return {
+            "format_version": FORMAT_VERSION,
+            **run,
+            "guarantee": self.guarantee,
+            "sigmine_version": __version__,
+        }
+
+    def _names(self, format: str, chosen: Chosen) -> list[str]:
+        known = list(self._all_columns)
+        is_display = format in ("table", "html")
+        if chosen is None:
+            return list(self.shown) if is_display else known
+        names = choose_columns(chosen, known)
+        # A table always says what each line is about, and a JSON result can always be loaded.
+        if is_display:
+            return list(dict.fromkeys([name for name in known if name in _LABELS] + names))
+        if format == "json":
+            return [name for name in known if name in names or name in (self.stored or known)]
+        return names
+
+    def _batches(self, format: str, columns: Chosen) -> Iterator[Columns]:
+        chosen = {name: self._all_columns[name] for name in self._names(format, columns)}
+        adjusted = self._all_columns["p_adjusted"]
+        if format == "json" and isinstance(adjusted, PValues):
+            chosen["log10_p_adjusted"] = adjusted.log10()
+        for start in range(0, len(self) or 1, BATCH_ROWS):
+            yield take_rows(chosen, start, start + BATCH_ROWS)

@@ -1,0 +1,37 @@
+"""The base of the results that are read like a page, and not listed: paragraphs and tables."""
+
+import io
+import json
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import IO, Any
+
+from sigmine.output import files
+from sigmine.output.columns import Columns
+from sigmine.results.writable import FORMAT_VERSION, Chosen, Writable
+
+
+class Page(Writable):
+    formats = ("table", "json")
+
+    @abstractmethod
+    def _document(self) -> dict[str, Any]:
+        """The members of the JSON object."""
+
+    @abstractmethod
+    def _blocks(self) -> Iterator[str | Columns]:
+        """A title, then paragraphs and tables."""
+
+    def write(self, stream: IO[bytes], format: str, columns: Chosen = None) -> None:
+        if files.choose_format(None, format, self.formats) == "json":
+            document = {"format_version": FORMAT_VERSION, **self._document()}
+            stream.write(f"{json.dumps(document, indent=1, allow_nan=False)}\n".encode())
+        else:
+            from sigmine.output.terminal import write_page
+
+            write_page(self._blocks(), stream)
+
+    def __repr__(self) -> str:
+        stream = io.BytesIO()
+        self.write(stream, "table")
+        return stream.getvalue().decode()

@@ -1,0 +1,236 @@
+"""The result of `mine`, `holdout` and `evaluate`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sigmine.model.literals import LiteralNames
+from sigmine.model.rules import MeasuredRules
+from sigmine.output.columns import LN10, Column, Lists, Names
+from sigmine.results import rule_summary
+from sigmine.results.base import Result, Run, p_columns
+from sigmine.stats.effects import Tables
+
+if TYPE_CHECKING:
+    from sigmine.data import Encoding
+    from sigmine.results.fields import Fields
+
+TablesOf = Callable[[list[int], int], Sequence[tuple[int | None, str, int, int, int, int, float]]]
+
+_WITH_INTERVALS = ("confidence", "odds_ratio", "risk_ratio")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One rule. The fields that default to None come only from the commands that give them."""
+
+    antecedent: tuple[str, ...]
+    consequent: str
+    count: int
+    antecedent_count: int
+    consequent_count: int
+    support: float
+    coverage: float
+    confidence: float
+    lift: float
+    leverage: float
+    p_value: float
+    p_adjusted: float
+    log10_p: float
+    odds_ratio: float
+    risk_ratio: float
+    conviction: float
+    m_confidence: float | None = None
+    m_lift: float | None = None
+    accepted: bool | None = None
+    explore_confidence: float | None = None
+    confidence_low: float | None = None
+    confidence_high: float | None = None
+    odds_ratio_low: float | None = None
+    odds_ratio_high: float | None = None
+    risk_ratio_low: float | None = None
+    risk_ratio_high: float | None = None
+
+    def __str__(self) -> str:
+        return f"{' & '.join(self.antecedent)} -> {self.consequent}"
+
+
+class FisherTest(NamedTuple):
+    """A rule against one generalisation: its rows (a, b) and the generalisation's others (c, d).
+
+    Rows in a and c hold the consequent. `without` is the item that the generalisation lacks, or
+    None for the empty one. `rows` is `all`, `known` (no missing cell in the rule's columns) or
+    `nonempty` (baskets that hold some item outside the rule).
+    """
+
+    without: str | None
+    rows: str
+    a: int
+    b: int
+    c: int
+    d: int
+    log10_p: float
+
+
+class RuleSet(Result[Rule]):
+    """Rules, best first, with all that is needed to test or apply them on new rows."""
+
+    key = "rules"
+    record = Rule
+    plotted = ("support", "confidence", "lift")
+    stored = (
+        *("antecedent", "consequent", "count", "antecedent_count", "consequent_count"),
+        *("log10_p", "accepted", "explore_confidence"),
+    )
+
+    def __init__(
+        self,
+        run: Run,
+        rules: MeasuredRules,
+        log_p_adjusted: NDArray[np.float64],
+        encoding: "Encoding",
+        *,
+        accepted: NDArray[np.bool_] | None = None,
+        explore_confidence: NDArray[np.float64] | None = None,
+        tables: TablesOf | None = None,
+        nearest_miss: Callable[[], dict[str, Any] | None] | None = None,
+    ) -> None:
+        super().__init__(run)
+        self.rules = rules
+        self.log_p_adjusted = log_p_adjusted
+        self.encoding = encoding
+        self.accepted = accepted
+        self.explore_confidence = explore_confidence
+        self._tables = tables
+        self._nearest_miss = nearest_miss
+        self.shown = self._default_columns()
+
+    def __len__(self) -> int:
+        return len(self.rules)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The two functions hold the data, which a result does not carry along.
+        return super().__getstate__() | {"_tables": None, "_nearest_miss": None}
+
+    @cached_property
+    def names(self) -> LiteralNames:
+        return LiteralNames(self.encoding.item_names)
+
+    @property
+    def guarantee(self) -> str:
+        return rule_summary.guarantee(self.run)
+
+    def tests(self, position: int) -> list[FisherTest]:
+        """The tests behind a rule's p-value. A loaded or unpickled result has none."""
+        if self._tables is None:
+            return []
+        antecedent = [item for item in self.rules.antecedents[position].tolist() if item >= 0]
+        tables = self._tables(antecedent, int(self.rules.consequents[position]))
+        return [
+            FisherTest(None if item is None else self.names[item], rows, a, b, c, d, log_p / LN10)
+            for item, rows, a, b, c, d, log_p in tables
+        ]
+
+    @classmethod
+    def column_names(cls, command: str) -> list[str]:
+        names = super().column_names(command)
+        return names[: names.index("accepted")] if command == "mine" else names
+
+    def _default_columns(self) -> list[str]:
+        shown = ["antecedent", "consequent", "support", "confidence"]
+        shown += ["explore_confidence"] * (self.explore_confidence is not None)
+        shown += ["lift", "leverage"]
+        shown += ["coverage"] * (self.settings.get("by") == "coverage")
+        shown += [f"m_{self.settings['by']}"] if self.settings.get("m_estimate") else []
+        return [*shown, "p_value"] + ["accepted"] * bool(self.settings.get("show_rejected"))
+
+    def _counts(self) -> Tables:
+        rules, rows = self.rules, self.data.get("holdout_rows", self.data["rows"])
+        return Tables(rules.count, rules.antecedent_count, rules.consequent_count, rows)
+
+    def _columns(self) -> dict[str, Column]:
+        counts = self._counts()
+        columns: dict[str, Column] = {
+            "antecedent": Lists.from_padded(self.rules.antecedents, self.names),
+            "consequent": Names(self.rules.consequents, self.names),
+            "count": counts.a,
+            "antecedent_count": counts.nx,
+            "consequent_count": counts.ny,
+            "support": counts.support(),
+            "coverage": counts.coverage(),
+            "confidence": counts.confidence(),
+            "lift": counts.lift(),
+            "leverage": counts.leverage(),
+            **p_columns(self.rules.log_p, self.log_p_adjusted),
+        }
+        if self.accepted is not None:
+            columns["accepted"] = self.accepted
+        if self.explore_confidence is not None:
+            columns["explore_confidence"] = self.explore_confidence
+        columns["odds_ratio"] = counts.odds_ratio()
+        columns["risk_ratio"] = counts.risk_ratio()
+        columns["conviction"] = counts.conviction()
+        if m := self.settings.get("m_estimate"):
+            columns |= {"m_confidence": counts.m_confidence(m), "m_lift": counts.m_lift(m)}
+        return columns if self.accepted is None else columns | self._intervals(counts)
+
+    def _intervals(self, counts: Tables) -> dict[str, Column]:
+        level = self.search.get("interval_level")
+        columns: dict[str, Column] = {}
+        for name in _WITH_INTERVALS:
+            unknown = (np.full(len(self), np.nan),) * 2
+            low, high = getattr(counts, f"{name}_interval")(level) if level else unknown
+            columns |= {f"{name}_low": low, f"{name}_high": high}
+        return columns
+
+    def _findings(self) -> list[str]:
+        if self.accepted is None:
+            lines = rule_summary.mining_findings(self.run, len(self))
+            return lines + (self._why_empty if not self and self.complete else [])
+        lines = rule_summary.testing_findings(self.run)
+        return lines + [self.guarantee] * (not self and self.data.get("same_data", False))
+
+    @cached_property
+    def _why_empty(self) -> list[str]:
+        if self._nearest_miss is None and self.search["rule_space"]:
+            return []
+        return rule_summary.why_empty(self.run, self._nearest_miss and self._nearest_miss())
+
+    def _detail(self, position: int) -> dict[str, Any]:
+        return {"tests": self.tests(position)}
+
+    def _header(self) -> dict[str, Any]:
+        return super()._header() | {"encoding": self.encoding.to_json()}
+
+    @classmethod
+    def _restore(cls, run: Run, document: dict[str, Any], fields: "Fields") -> Self:
+        from sigmine.data import Encoding
+
+        encoding = Encoding.from_json(document["encoding"])
+        find = LiteralNames(encoding.item_names).find
+        counts = map(fields.numbers, ("count", "antecedent_count", "consequent_count"))
+        antecedents, consequents = (
+            fields.lists("antecedent", find),
+            fields.names("consequent", find),
+        )
+        rules = MeasuredRules(antecedents.padded(), consequents.ids, *counts, fields.log_p())
+        result = cls(
+            run,
+            rules,
+            fields.log_p_adjusted(),
+            encoding,
+            accepted=fields.numbers("accepted") if run.command != "mine" else None,
+            explore_confidence=(
+                fields.numbers("explore_confidence") if run.command == "holdout" else None
+            ),
+        )
+        cells = result._counts()
+        if min(cell.min(initial=0) for cell in (cells.a, cells.b, cells.c, cells.d)) < 0:
+            raise ValueError("a rule's counts contradict each other")
+        if (rules.antecedents == rules.consequents[:, None]).any():
+            raise ValueError("a rule has its consequent in its antecedent")
+        return result

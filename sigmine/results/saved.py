@@ -1,0 +1,85 @@
+"""Loads a result from its JSON."""
+
+import os
+from pathlib import Path
+from typing import Any, get_type_hints
+
+import msgspec
+
+from sigmine.errors import DataError
+from sigmine.results.base import Result, Run
+from sigmine.results.fields import Fields
+from sigmine.results.rules import RuleSet
+from sigmine.results.writable import FORMAT_VERSION
+
+
+def load(path: str | os.PathLike[str]) -> Result[Any]:
+    """The result that `save("result.json")` or `-o result.json` wrote."""
+    members = _members(Path(path).expanduser())
+    try:
+        return _restore(members)
+    except KeyError as error:
+        raise DataError(f"{path} is damaged: it lacks {error}.") from error
+    except (ValueError, TypeError, ArithmeticError, IndexError, RecursionError, DataError) as error:
+        raise DataError(f"{path} is damaged: {str(error).rstrip('.')}.") from error
+
+
+def load_rules(rules: str | os.PathLike[str] | RuleSet) -> RuleSet:
+    """A rule set, or the one saved at a path."""
+    if isinstance(rules, Result):
+        name, result = "The result", rules
+    else:
+        name, result = os.fspath(rules), load(rules)
+    if not isinstance(result, RuleSet):
+        raise DataError(f"{name} holds {result.key}, not the rules of mine, holdout or evaluate.")
+    return result
+
+
+def result_class(command: str) -> type[Result[Any]]:
+    """The type of what a mining command returns."""
+    if command == "itemsets":
+        from sigmine.results.itemsets import ItemsetList
+
+        return ItemsetList
+    if command == "ctarone":
+        from sigmine.results.ctarone import Combinations
+
+        return Combinations
+    if command in ("mine", "holdout", "evaluate"):
+        return RuleSet
+    raise ValueError(f"the output of '{command}' is not a result that can be loaded")
+
+
+def _members(path: Path) -> dict[str, msgspec.Raw]:
+    """The members of the file's object, not yet parsed, once its version is known to be ours."""
+    try:
+        members = msgspec.json.decode(path.read_bytes(), type=dict[str, msgspec.Raw])
+        version = msgspec.json.decode(members["format_version"], type=int)
+    except OSError as error:
+        raise DataError(f"Cannot read {path}: {error.strerror}.") from error
+    except (KeyError, ValueError, RecursionError) as error:
+        reason = "it has no format_version" if isinstance(error, KeyError) else error
+        raise DataError(
+            f"{path} is damaged, or is not a JSON result of sigmine ({reason}). "
+            "Save one with -o rules.json."
+        ) from error
+    if version != FORMAT_VERSION:
+        raise DataError(
+            f"{path} has format version {version}, and this sigmine reads version "
+            f"{FORMAT_VERSION}.{' Upgrade sigmine to load it.' * (version > FORMAT_VERSION)}"
+        )
+    return members
+
+
+def _restore(members: dict[str, msgspec.Raw]) -> Result[Any]:
+    kind = result_class(msgspec.json.decode(members["command"], type=str))
+    records = members.pop(kind.key)
+    document = {name: msgspec.json.decode(value) for name, value in members.items()}
+    run = msgspec.convert([document[name] for name in Run._fields], Run)
+    if not isinstance(run.data["rows"], int) or run.data["rows"] < 1:
+        raise ValueError("its number of rows is impossible")
+    types = get_type_hints(kind.record)
+    stored = {name: types[name] for name in kind.stored or types}
+    result = kind._restore(run, document, Fields(records, stored | {"log10_p_adjusted": float}))
+    result.summary()  # reads the settings and figures, so that a missing one is reported now
+    return result
