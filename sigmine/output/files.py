@@ -8,7 +8,9 @@ from typing import IO
 
 from sigmine.errors import DataError, OptionError
 
-FORMATS = ("table", "csv", "tsv", "json", "jsonl", "parquet", "html")
+ROW_FORMATS = ("table", "csv", "tsv", "json", "jsonl", "parquet")
+FORMATS = (*ROW_FORMATS, "html")
+PAGE_FORMATS = ("table", "json")
 _OTHER_SUFFIXES = {"txt": "table", "ndjson": "jsonl", "pq": "parquet", "htm": "html"}
 
 

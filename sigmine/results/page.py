@@ -12,7 +12,7 @@ from sigmine.results.writable import FORMAT_VERSION, Chosen, Writable
 
 
 class Page(Writable):
-    formats = ("table", "json")
+    formats = files.PAGE_FORMATS
 
     @abstractmethod
     def _document(self) -> dict[str, Any]:

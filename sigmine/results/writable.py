@@ -50,7 +50,7 @@ class Writable(ABC):
 class Tabular(Writable):
     """A result with one row for each thing found."""
 
-    formats: ClassVar[tuple[str, ...]] = tuple(name for name in files.FORMATS if name != "html")
+    formats: ClassVar[tuple[str, ...]] = files.ROW_FORMATS
     key: ClassVar[str]  # the JSON member that holds the rows
 
     @abstractmethod

@@ -1,0 +1,3 @@
+from sigmine.cli import main
+
+main()

@@ -1,0 +1,17 @@
+"""The command line: a thin layer over the library's functions."""
+
+import gc
+
+
+def main() -> None:
+    """Run `sigmine` as the whole of this process."""
+    # Imports make many objects and little garbage; collecting it would slow the start and the end.
+    gc.set_threshold(200_000)
+    from sigmine.cli.group import cli
+    from sigmine.cli.signals import stop_promptly_on_signals
+
+    stop_promptly_on_signals()
+    try:
+        cli(prog_name="sigmine")
+    finally:
+        gc.freeze()

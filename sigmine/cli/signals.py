@@ -1,0 +1,31 @@
+"""Makes Ctrl-C and SIGTERM end the process promptly, and tidily where they can."""
+
+import os
+import signal
+import sys
+import threading
+import time
+
+GRACE_SECONDS = 0.6
+
+
+def stop_promptly_on_signals() -> None:
+    """Let the main thread unwind, which removes a half-written file, but not for long.
+
+    Python acts on a signal only between bytecodes, and one call into a library can take many
+    seconds. So a second thread hears of the signal too, and ends the process if it lingers.
+    """
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if os.name != "posix":
+        return
+    listen, tell = os.pipe()
+    os.set_blocking(tell, False)
+    signal.set_wakeup_fd(tell)
+
+    def watch() -> None:
+        while (number := os.read(listen, 1)[0]) not in (signal.SIGINT, signal.SIGTERM):
+            pass
+        time.sleep(GRACE_SECONDS)
+        os._exit(128 + number)
+
+    threading.Thread(target=watch, daemon=True).start()
