@@ -25,17 +25,21 @@ class Shown(NamedTuple):
 
 def show(columns: Columns) -> Iterator[Shown]:
     """Each column spelt out, with the two sides of a rule as one."""
-    spelt = {name: _cells(column) for name, column in columns.items()}
+    spelt = {name: spell(column) for name, column in columns.items()}
     if "antecedent" in spelt and "consequent" in spelt:
         sides = zip(spelt.pop("antecedent"), spelt.pop("consequent"), strict=True)
         yield Shown("rule", True, [[*left, f"-> {right}"] for left, (right,) in sides])
     for name, cells in spelt.items():
-        heading = one_line(name.replace("_", " ") if name.isidentifier() else name)
-        is_text = isinstance(columns[name], Lists | Names)
-        yield Shown("p-value" if name == "p_value" else heading, is_text, cells)
+        yield Shown(heading(name), isinstance(columns[name], Lists | Names), cells)
 
 
-def _cells(column: Column) -> list[list[str]]:
+def heading(name: str) -> str:
+    if name == "p_value":
+        return "p-value"
+    return name.replace("_", " ") if name.isidentifier() else one_line(name)
+
+
+def spell(column: Column) -> list[list[str]]:
     if isinstance(column, Lists):
         mark = column.separator.rstrip()
         return [

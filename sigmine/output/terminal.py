@@ -1,6 +1,7 @@
 """Draws tables with rich. Users' text reaches it only as `Text`, which has no markup."""
 
 import io
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -68,7 +69,12 @@ def _console(stream: IO[bytes]) -> Iterator[Console]:
         on_terminal = stream.isatty()
         width = None if on_terminal else PAGE_WIDTH
         console = Console(
-            file=text, width=width, force_terminal=on_terminal, force_jupyter=False, highlight=False
+            file=text,
+            width=width,
+            force_terminal=on_terminal,
+            force_jupyter=False,
+            color_system=None if os.environ.get("NO_COLOR") else "auto",
+            highlight=False,
         )
         yield console
     finally:

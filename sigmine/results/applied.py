@@ -39,14 +39,13 @@ class _RuleTexts(Sequence[str]):
     """`a & b -> c` for each rule, spelt only for those that are used."""
 
     def __init__(self, rules: RuleSet) -> None:
-        self._rules, self._names = rules.rules, rules.names
+        self._rules = rules
 
     def __len__(self) -> int:
         return len(self._rules)
 
     def __getitem__(self, at: Any) -> str:
-        antecedent = [self._names[i] for i in self._rules.antecedents[at].tolist() if i >= 0]
-        return f"{' & '.join(antecedent)} -> {self._names[int(self._rules.consequents[at])]}"
+        return self._rules.text(at)
 
 
 class Applied(Tabular):

@@ -11,15 +11,10 @@ import numpy as np
 from sigmine.output.columns import LN10, Columns, Names, PValues
 from sigmine.output.spelling import p_text
 from sigmine.results import sentences
+from sigmine.results.fisher_test import FisherTest
 from sigmine.results.page import Page
-from sigmine.results.rules import FisherTest, RuleSet
+from sigmine.results.rules import RuleSet
 from sigmine.results.sentences import counted, percent
-
-_ROUNDS = {
-    "all": "",
-    "known": ", where no column of the rule is missing",
-    "nonempty": ", in baskets that hold some item outside the rule",
-}
 
 
 class Explanation(Page):
@@ -68,9 +63,9 @@ class Explanation(Page):
         yield self._measures()
         rule = self.rule
         yield (
-            f"Its p-value is {p_text(rule.log10_p)}{self._needed()}: the largest of these one-sided "
-            f"Fisher tests, each on whether its rows hold {rule.consequent} more often than "
-            "the other rows of a more general rule."
+            f"Its p-value is {p_text(rule.log10_p)}{self._needed()}: the largest of these "
+            f"one-sided Fisher tests, each on whether its rows hold {rule.consequent} more often "
+            "than the other rows of a more general rule."
         )
         for test in self.tests:
             yield self._table(test)
@@ -99,16 +94,12 @@ class Explanation(Page):
         )
 
     def _table(self, test: FisherTest) -> Columns:
-        rest = " & ".join(item for item in self.rule.antecedent if item != test.without)
-        if test.without is None or not rest:
-            general, labels = "all rows", ["the antecedent", "the other rows"]
-        else:
-            general, labels = rest, [f"with {test.without}", f"without {test.without}"]
+        title, labels = test.wording(self.rule.antecedent)
         hits, misses = np.array([test.a, test.c]), np.array([test.b, test.d])
         with np.errstate(invalid="ignore"):
             share = hits / (hits + misses)
         return {
-            f"Among {general}{_ROUNDS[test.rows]}": Names.of(labels),
+            title: Names.of(labels),
             "with consequent": hits,
             "without consequent": misses,
             "share": share,

@@ -1,9 +1,10 @@
 """The result of `mine`, `holdout` and `evaluate`."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,11 @@ from numpy.typing import NDArray
 from sigmine.model.literals import LiteralNames
 from sigmine.model.rules import MeasuredRules
 from sigmine.output.columns import LN10, Column, Lists, Names
+from sigmine.output.escape import one_line
+from sigmine.output.spelling import p_text
 from sigmine.results import rule_summary
 from sigmine.results.base import Result, Run, p_columns
+from sigmine.results.fisher_test import FisherTest
 from sigmine.stats.effects import Tables
 
 if TYPE_CHECKING:
@@ -59,23 +63,6 @@ class Rule:
         return f"{' & '.join(self.antecedent)} -> {self.consequent}"
 
 
-class FisherTest(NamedTuple):
-    """A rule against one generalisation: its rows (a, b) and the generalisation's others (c, d).
-
-    Rows in a and c hold the consequent. `without` is the item that the generalisation lacks, or
-    None for the empty one. `rows` is `all`, `known` (no missing cell in the rule's columns) or
-    `nonempty` (baskets that hold some item outside the rule).
-    """
-
-    without: str | None
-    rows: str
-    a: int
-    b: int
-    c: int
-    d: int
-    log10_p: float
-
-
 class RuleSet(Result[Rule]):
     """Rules, best first, with all that is needed to test or apply them on new rows."""
 
@@ -114,7 +101,8 @@ class RuleSet(Result[Rule]):
 
     def __getstate__(self) -> dict[str, Any]:
         # The two functions hold the data, which a result does not carry along.
-        return super().__getstate__() | {"_tables": None, "_nearest_miss": None}
+        state = {name: value for name, value in super().__getstate__().items() if name != "_counts"}
+        return state | {"_tables": None, "_nearest_miss": None}
 
     @cached_property
     def names(self) -> LiteralNames:
@@ -128,12 +116,16 @@ class RuleSet(Result[Rule]):
         """The tests behind a rule's p-value. A loaded or unpickled result has none."""
         if self._tables is None:
             return []
-        antecedent = [item for item in self.rules.antecedents[position].tolist() if item >= 0]
-        tables = self._tables(antecedent, int(self.rules.consequents[position]))
+        tables = self._tables(self._antecedent(position), int(self.rules.consequents[position]))
         return [
             FisherTest(None if item is None else self.names[item], rows, a, b, c, d, log_p / LN10)
             for item, rows, a, b, c, d, log_p in tables
         ]
+
+    def text(self, position: int) -> str:
+        """A rule as `a & b -> c`."""
+        antecedent = " & ".join(self.names[item] for item in self._antecedent(position))
+        return f"{antecedent} -> {self.names[int(self.rules.consequents[position])]}"
 
     @classmethod
     def column_names(cls, command: str) -> list[str]:
@@ -148,12 +140,16 @@ class RuleSet(Result[Rule]):
         shown += [f"m_{self.settings['by']}"] if self.settings.get("m_estimate") else []
         return [*shown, "p_value"] + ["accepted"] * bool(self.settings.get("show_rejected"))
 
+    def _antecedent(self, position: int) -> list[int]:
+        return [item for item in self.rules.antecedents[position].tolist() if item >= 0]
+
+    @cached_property
     def _counts(self) -> Tables:
         rules, rows = self.rules, self.data.get("holdout_rows", self.data["rows"])
         return Tables(rules.count, rules.antecedent_count, rules.consequent_count, rows)
 
     def _columns(self) -> dict[str, Column]:
-        counts = self._counts()
+        counts = self._counts
         columns: dict[str, Column] = {
             "antecedent": Lists.from_padded(self.rules.antecedents, self.names),
             "consequent": Names(self.rules.consequents, self.names),
@@ -201,7 +197,18 @@ class RuleSet(Result[Rule]):
         return rule_summary.why_empty(self.run, self._nearest_miss and self._nearest_miss())
 
     def _detail(self, position: int) -> dict[str, Any]:
-        return {"tests": self.tests(position)}
+        tests, remark = self.tests(position), "The rule's p-value is the largest of these."
+        if not tests:
+            cells = (int(getattr(self._counts, cell)[position]) for cell in "abcd")
+            tests = [FisherTest._make([None, "all", *cells, math.nan])]
+            remark = "The rule's other tests need the data, which a saved result does not hold."
+        antecedent = [self.names[item] for item in self._antecedent(position)]
+        tables = []
+        for test in tests:
+            title, labels = test.wording(antecedent)
+            cells_and_p = [test.a, test.b, test.c, test.d], p_text(test.log10_p)
+            tables.append([one_line(title), list(map(one_line, labels)), *cells_and_p])
+        return {"remark": remark, "tables": tables}
 
     def _header(self) -> dict[str, Any]:
         return super()._header() | {"encoding": self.encoding.to_json()}
@@ -228,7 +235,7 @@ class RuleSet(Result[Rule]):
                 fields.numbers("explore_confidence") if run.command == "holdout" else None
             ),
         )
-        cells = result._counts()
+        cells = result._counts
         if min(cell.min(initial=0) for cell in (cells.a, cells.b, cells.c, cells.d)) < 0:
             raise ValueError("a rule's counts contradict each other")
         if (rules.antecedents == rules.consequents[:, None]).any():

@@ -1,0 +1,34 @@
+"""One of the tests behind a rule's p-value."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_ROUNDS = {
+    "all": "",
+    "known": ", where no column of the rule is missing",
+    "nonempty": ", in baskets that hold some item outside the rule",
+}
+
+
+class FisherTest(NamedTuple):
+    """A rule against one generalisation: its rows (a, b) and the generalisation's others (c, d).
+
+    Rows in a and c hold the consequent. `without` is the item that the generalisation lacks, or
+    None for the empty one. `rows` is `all`, `known` (no missing cell in the rule's columns) or
+    `nonempty` (baskets that hold some item outside the rule).
+    """
+
+    without: str | None
+    rows: str
+    a: int
+    b: int
+    c: int
+    d: int
+    log10_p: float
+
+    def wording(self, antecedent: Sequence[str]) -> tuple[str, list[str]]:
+        """A title for the table, and the labels of its two rows."""
+        rest = [item for item in antecedent if self.without not in (None, item)]
+        varied = self.without or (antecedent[0] if len(antecedent) == 1 else "the antecedent")
+        title = f"Among {'rows with ' + ' & '.join(rest) if rest else 'all rows'}"
+        return title + _ROUNDS[self.rows], [f"with {varied}", "without"]
