@@ -15,7 +15,7 @@ MAX_BINS = 100
 MAX_COLUMNS = 1_000_000  # also the items on one line of baskets
 MAX_ITEMS = 50_000_000
 MAX_FIELD_BYTES = 2**20
-MAX_LINE_BYTES = 2**28
+MAX_LINE_BYTES = 2**26
 MAX_WORKBOOK_BYTES = 2**30  # decompressed
 MAX_SHEET_CELLS = 50_000_000
 

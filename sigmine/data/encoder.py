@@ -1,0 +1,114 @@
+"""Encodes rows as the items of an encoding, which may have been learnt from other rows."""
+
+from collections.abc import Sequence
+from copy import copy
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sigmine.data.cells import Codes, code_type
+from sigmine.data.encoding import ColumnItems, Encoding
+from sigmine.data.kinds import ColumnReader
+from sigmine.data.rows import hash_baskets, hash_columns, recode
+from sigmine.data.source import BasketSource, Source, renamed
+from sigmine.data.wording import quote, suggestion
+from sigmine.errors import DataError
+from sigmine.model.dataset import FIRST_VALUE, MISSING, NO_ITEM, Baskets, CodedColumn, Dataset
+
+
+def encode(source: Source, encoding: Encoding, needed: ArrayLike | None = None) -> Dataset:
+    """Given `needed` items, a column with none of them is not read, and is all missing."""
+    is_table = encoding.layout == "table"
+    if is_table == isinstance(source, BasketSource):
+        kind = "a table" if is_table else "baskets"
+        raise DataError(
+            f"{source.name} was read as {source.layout}, but the items are those of {kind}. "
+            "Name its layout with --layout."
+        )
+    if isinstance(source, BasketSource):
+        baskets = _encode_baskets(source, encoding)
+        return Dataset(source.rows, encoding.item_names, baskets, source.layout != "onehot")
+    return Dataset(source.rows, encoding.item_names, _encode_table(source, encoding, needed), False)
+
+
+def fingerprint(*datasets: Dataset) -> str:
+    """The same for the same rows under one encoding, in any order and however they are split."""
+    total = 0
+    for dataset in datasets:
+        if isinstance(dataset.cells, Baskets):
+            baskets = dataset.cells
+            total += hash_baskets(baskets.starts, baskets.items, len(dataset.item_names))
+        else:
+            total += hash_columns([column.codes for column in dataset.cells], dataset.rows)
+    return f"{total % 2**64:016x}"
+
+
+def _encode_baskets(source: BasketSource, encoding: Encoding) -> Baskets:
+    if source.item_names == encoding.item_names and not encoding.ignore_case:
+        return source.baskets
+    items = _positions(source.item_names, encoding.item_names, encoding.ignore_case, 0, -1)
+    return renamed(source.baskets.starts.copy(), source.baskets.items.copy(), items)
+
+
+def _encode_table(
+    source: Source, encoding: Encoding, needed: ArrayLike | None
+) -> tuple[CodedColumn, ...]:
+    intake = copy(source.intake)
+    intake.missing = tuple(dict.fromkeys([*intake.missing, *encoding.missing]))
+    wanted = None if needed is None else set(np.asarray(needed).tolist())
+    by_name = {column.name: column for column in source.columns}
+    coded, items = [], range(0)
+    for learnt in encoding.columns:
+        items = range(items.stop, items.stop + len(learnt.item_names))
+        if not items:
+            continue
+        if wanted is not None and wanted.isdisjoint(items):
+            codes = np.full(source.rows, MISSING, np.uint8)
+        elif column := by_name.get(learnt.name):
+            reader = ColumnReader(column, intake, source)
+            codes = recode(reader.cells.codes, _value_codes(reader, learnt, encoding.ignore_case))
+        else:
+            raise DataError(
+                f"{source.name} has no column {quote(learnt.name)}. "
+                + suggestion(learnt.name, by_name)
+            )
+        coded.append(CodedColumn(learnt.name, items, codes))
+    return tuple(coded)
+
+
+def _value_codes(reader: ColumnReader, learnt: ColumnItems, ignore_case: bool) -> Codes:
+    dtype = code_type(FIRST_VALUE + len(learnt.item_names))
+    blank = NO_ITEM if learnt.is_tick_box else MISSING
+    if learnt.bounds is None:
+        values = [name[len(learnt.name) + 1 :] for name in learnt.item_names]
+        words, fold = reader.words(learnt.kind), ignore_case or learnt.kind == "boolean"
+        found = _positions(words, values, fold, FIRST_VALUE, NO_ITEM)
+        return np.array(
+            [code if word else blank for word, code in zip(words, found, strict=True)], dtype
+        )
+
+    if learnt.kind == "date":
+        strays = reader.read_dates(learnt.date_order)
+    else:
+        strays = reader.read_numbers(allow_codes=True)
+    if learnt.is_binned:
+        reader.refuse(strays, f"a {learnt.kind}")
+    numbers, (lows, highs) = reader.numbers, learnt.bounds
+    item = highs[:-1].searchsorted(numbers)
+    codes = item.astype(dtype)
+    codes += FIRST_VALUE
+    codes[(numbers < lows[item]) | (numbers > highs[-1])] = NO_ITEM
+    codes[np.isnan(numbers)] = blank
+    if strays is not None:
+        codes[strays] = NO_ITEM
+    return codes
+
+
+def _positions(
+    words: Sequence[str], known: Sequence[str], ignore_case: bool, first: int, unknown: int
+) -> list[int]:
+    """The position of each word among the known ones, counted from `first`."""
+    if ignore_case:
+        words, known = list(map(str.casefold, words)), list(map(str.casefold, known))
+    position = {word: code for code, word in enumerate(known, first)}
+    return [position.get(word, unknown) for word in words]

@@ -1,0 +1,18 @@
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+
+
+cdef struct Span:
+    uint32_t start
+    uint32_t stop
+
+
+cdef class Records:
+    cdef bytes block
+    cdef object storage
+    cdef const uint8_t* text
+    cdef Span* fields
+    cdef int64_t* starts  # record r has fields[starts[r]:starts[r + 1]]
+    cdef int64_t* first_lines
+    cdef Py_ssize_t count
+    cdef readonly bytes rest
+    cdef readonly int64_t next_line

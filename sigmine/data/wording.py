@@ -1,0 +1,38 @@
+"""Small helpers for messages."""
+
+from collections.abc import Iterable, Sequence
+
+from sigmine.errors import OptionError
+
+
+def quote(text: str) -> str:
+    """A cell in quotes, shortened, with control characters escaped."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listing(texts: Sequence[str], most: int = 5) -> str:
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(map(quote, texts[:most])) + more
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def find_column(wanted: str | int, names: Sequence[str], source: str) -> int:
+    """The position of the column with this name or, failing that, this number from 1."""
+    text = str(wanted).strip()
+    if isinstance(wanted, str) and text in names:
+        return names.index(text)
+    if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(names):
+        return int(text) - 1
+    raise OptionError(f"{source} has no column {quote(text)}. {suggestion(text, names)}")
+
+
+def suggestion(wanted: str, names: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    by_fold = {name.casefold(): name for name in names}
+    if near := get_close_matches(wanted.casefold(), by_fold):
+        return f"Did you mean {listing([by_fold[name] for name in near])}?"
+    return f"Its columns are {listing(list(by_fold.values()), 8)}." if by_fold else "It has none."

@@ -1,0 +1,70 @@
+"""Reads a sheet of a workbook as the CSV file that it would be saved as."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+
+from sigmine.data.cells import spell
+from sigmine.data.delimited import text_parts
+from sigmine.data.parts import Intake, Part
+from sigmine.data.wording import listing, quote
+from sigmine.errors import DataError, OptionError
+from sigmine.model.read_options import MAX_WORKBOOK_BYTES
+
+
+def workbook_parts(name: str, blocks: Iterable[bytes], intake: Intake) -> Iterator[Part]:
+    content = io.BytesIO()
+    for block in blocks:
+        content.write(block)
+        _check_size(content.tell(), name)
+    try:
+        if content.getbuffer()[:2] == b"PK":
+            with zipfile.ZipFile(content) as archive:
+                _check_size(sum(member.file_size for member in archive.infolist()), name)
+        content.seek(0)
+        workbook = CalamineWorkbook.from_filelike(content)
+        sheet = workbook.get_sheet_by_name(_choose(workbook.sheet_names, name, intake))
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+        raise DataError(
+            f"Cannot read {name} as a workbook ({error}). If it is a zip archive, unpack it first."
+        ) from None
+    intake.description = f"sheet {quote(sheet.name)}"
+    return text_parts(name, _csv_blocks(sheet), intake, delimiter=",")
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > MAX_WORKBOOK_BYTES:
+        raise DataError(
+            f"{name} unpacks to more than the limit of {MAX_WORKBOOK_BYTES:,} bytes for a "
+            "workbook. Save the sheet as CSV."
+        )
+
+
+def _choose(sheets: Sequence[str], name: str, intake: Intake) -> str:
+    wanted = intake.options.sheet
+    if not sheets:
+        raise DataError(f"{name} has no sheets.")
+    if wanted is None:
+        if sheets[1:]:
+            intake.note(
+                f"Read the first sheet of {name}. --sheet chooses another: {listing(sheets[1:])}."
+            )
+        return sheets[0]
+    by_number = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
+    if found := wanted if wanted in sheets else by_number.get(str(wanted)):
+        return str(found)
+    raise OptionError(f"{name} has no sheet {quote(str(wanted))}. It has {listing(sheets, 10)}.")
+
+
+def _csv_blocks(sheet: CalamineSheet) -> Iterator[bytes]:
+    if sheet.start is None:
+        return
+    rows = sheet.iter_rows()
+    while batch := list(islice(rows, 4096)):
+        text = io.StringIO()
+        csv.writer(text).writerows(map(spell, row) for row in batch)
+        yield text.getvalue().encode()
