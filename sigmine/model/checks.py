@@ -11,12 +11,8 @@ Check = Callable[[str, Any], Any]
 """Takes the option's keyword and its value."""
 
 
-def flag_of(keyword: str) -> str:
-    return "--" + keyword.replace("_", "-")
-
-
 def refuse(keyword: str, value: object, expected: str) -> NoReturn:
-    raise OptionError(f"{flag_of(keyword)} must be {expected}, not {value!r}")
+    raise OptionError(f"--{keyword.replace('_', '-')} must be {expected}, not {value!r}.")
 
 
 def whole(low: int, high: int | None = None, *, or_all: bool = False) -> Check:

@@ -56,13 +56,13 @@ class RunOptions(Settings):
 
     threads: int | None = None  # None: every core that this process may use
     time_limit: float | None = None
-    scheduler: str | None = None
+    scheduler: Any = None  # a Dask scheduler's address, or a client
     progress: Callable[[str, int, int], None] | None = None  # stage, tasks done, tasks in all
 
     CHECKS: ClassVar[dict[str, Check]] = {
         "threads": optional(whole(1, MAX_THREADS)),
         "time_limit": optional(number("a number of seconds above 0", lambda x: x > 0)),
-        "scheduler": optional(checks.instance(str, "the address of a Dask scheduler")),
+        "scheduler": lambda _, scheduler: scheduler,
         "progress": optional(checks.instance(Callable, "a function")),  # type: ignore[arg-type]
     }
 
@@ -113,7 +113,7 @@ class SearchSettings(Settings):
     def __init__(self, **keywords: Any) -> None:
         super().__init__(**keywords)
         if self.m_estimate and self.by not in ("confidence", "lift"):
-            raise OptionError("--m-estimate needs --by confidence or --by lift")
+            raise OptionError("--m-estimate needs --by confidence or --by lift.")
 
 
 class MineSettings(SearchSettings):

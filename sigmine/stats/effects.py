@@ -51,6 +51,11 @@ class Tables:
     def m_lift(self, m: float) -> Values:
         return _ratio(self.m_confidence(m) * self.rows, self.ny)
 
+    def measure(self, name: str, m: float = 0) -> Values:
+        """The measure of this name, or its m-estimate."""
+        values: Values = getattr(self, f"m_{name}")(m) if m else getattr(self, name)()
+        return values
+
     def odds_ratio(self) -> Values:
         return _ratio(self.a * self.d, self.b * self.c)
 
