@@ -36,6 +36,7 @@ class Runner(ABC):
     """Spreads tasks over workers until they are done or the time limit has passed."""
 
     workers: int
+    local: "Runner"  # runs in this process: for work that is not worth sending anywhere
 
     def __init__(self, time_limit: float | None, progress: Progress | None) -> None:
         self._deadline = math.inf if time_limit is None else time.monotonic() + time_limit
@@ -93,7 +94,7 @@ class ThreadRunner(Runner):
         progress: Progress | None = None,
     ) -> None:
         super().__init__(time_limit, progress)
-        self.workers = threads or usable_cores()
+        self.workers, self.local = threads or usable_cores(), self
         self._pool = ThreadPoolExecutor(self.workers, thread_name_prefix="sigmine")
 
     def run(

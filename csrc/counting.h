@@ -1,0 +1,88 @@
+/* The counting kernels of the rule and itemset searches.
+ *
+ * Most work on a bit matrix that has one *lane* for each literal. Word w of lane l, which says
+ * which of 32 rows hold that literal, is `bits[w * stride + l]`, so one vector instruction counts
+ * 16 literals and no sum runs across a vector. Strides are multiples of SM_BLOCK. */
+#ifndef SIGMINE_COUNTING_H
+#define SIGMINE_COUNTING_H
+
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __ARM_NEON
+#include <arm_neon.h>
+#endif
+
+#define SM_BLOCK 16
+#define SM_TILE 4 /* count_pairs fills its rows in groups of this many */
+
+/* What is known of each lane, as the rows of a table. A lane of zeros takes no part. */
+enum {
+    SM_LITERAL,
+    SM_COLUMN,
+    SM_TOTAL,   /* rows that hold the literal, in all the data */
+    SM_COUNT,   /* rows that hold it here; this field and the next three change at each step */
+    SM_SLACK,   /* as a consequent: the fewest rows without it that an antecedent item excludes */
+    SM_NEED,    /* the count that a rule with this consequent needs; 0 if it is no consequent */
+    SM_EXTENDS, /* whether it may join the antecedent */
+    SM_FIELDS
+};
+
+typedef struct {
+    uint32_t *bits;
+    size_t words, stride;
+} sm_matrix;
+
+typedef struct {
+    int32_t *table;
+    size_t size, stride;
+} sm_lanes;
+
+/* A rule whose counts are `count`, `cover` and `total` is worth a closer look only if
+ *     count >= base + base_per_total * total + (slope + slope_per_total * total) * cover
+ * and it exceeds `expected` times its expected count by `deviations` standard deviations. */
+typedef struct {
+    double base, base_per_total, slope, slope_per_total, expected, deviations;
+} sm_hurdle;
+
+/* A hurdle, factored into terms of one lane each: as an antecedent item and as a consequent. */
+enum { SM_LEAST, SM_SHARE, SM_SPREAD, SM_BASE, SM_SLOPE, SM_TERMS };
+
+/* Slacks are looked up by their first six binary digits. */
+#define SM_SLACK_SHIFT 18
+#define SM_SLACK_OFFSET (127 << 5)
+#define SM_SLACK_CLASSES (32 * 32)
+
+/* One step down the search: the parent's rows that also hold one more antecedent item. */
+typedef struct {
+    int32_t parent_rows, rows, column;
+    const int32_t *counts;
+    const int32_t *need_by_literal, *need_by_slack;
+} sm_step;
+
+typedef struct {
+    int64_t (*intersect)(const uint64_t *const *sets, const uint64_t *flips, int size,
+                         size_t words, uint64_t *out);
+    void (*count_pairs)(const sm_matrix *matrix, const int32_t *chosen, size_t size, size_t first,
+                        size_t end, int32_t *counts);
+    void (*pack_lanes)(const sm_matrix *source, const uint64_t *keep, size_t lanes,
+                       const sm_matrix *out);
+    size_t (*pack_rows)(const sm_matrix *source, const uint32_t *keep, int squeeze, size_t lanes,
+                        uint32_t *out, uint32_t *scratch);
+    void (*factor_hurdle)(const sm_lanes *lanes, int32_t rows, const sm_hurdle *hurdle,
+                          float *as_antecedent, float *as_consequent);
+    size_t (*screen)(const int32_t *counts, const int32_t *chosen, size_t size, size_t first,
+                     size_t end, size_t stride, const float *chosen_terms, const float *lane_terms,
+                     int32_t *hits);
+    int32_t (*narrow)(const sm_lanes *lanes, const sm_step *step, int32_t *changed,
+                      uint64_t *hopeful);
+} sm_kernels;
+
+#define SM_BODY "counting_body.h"
+#include "each_target.h"
+
+static inline const sm_kernels *sm_choose_kernels(void) { return SM_CHOOSE(sm_kernels); }
+
+#endif

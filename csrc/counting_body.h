@@ -1,0 +1,238 @@
+/* The kernels of counting.h, compiled once for each instruction set. */
+#include "lanes.h"
+
+/* Counts the rows in every set, each first XORed with its flip, and stores them unless `out` is
+ * NULL. These are plain bitsets, of a multiple of 8 words. */
+SM_TARGET static int64_t SM_NAME(intersect)(const uint64_t *const *sets, const uint64_t *flips,
+                                            int size, size_t words, uint64_t *out) {
+    words_t total = {0};
+    for (size_t w = 0; w < words; w += 8) {
+        words_t partial = {0};
+        for (size_t at = w; at < w + 8; at += WIDTH / 2) {
+            words_t rows = AT(words_t, sets[0] + at) ^ (uint32_t)flips[0];
+            for (int s = 1; s < size; s++) rows &= AT(words_t, sets[s] + at) ^ (uint32_t)flips[s];
+            if (out) AT(words_t, out + at) = rows;
+            partial += partial_counts(rows, rows);
+        }
+        total += whole_counts(partial);
+    }
+    int64_t count = 0;
+    for (int lane = 0; lane < WIDTH; lane++) count += total[lane];
+    return count;
+}
+
+/* counts[c * stride + l] = the rows that hold both lane chosen[c] and lane l, for l from `first`
+ * to `end`. Runs of words come outermost, so that a matrix of any size is read once. */
+SM_TARGET static void SM_NAME(count_pairs)(const sm_matrix *matrix, const int32_t *chosen,
+                                           size_t size, size_t first, size_t end,
+                                           int32_t *counts) {
+    const size_t stride = matrix->stride, words = matrix->words;
+    for (size_t start = 0; start < words; start += PARTIAL_RUN) {
+        const size_t run = words - start < PARTIAL_RUN ? words - start : PARTIAL_RUN;
+        const uint32_t *bits = matrix->bits + start * stride;
+        for (size_t c = 0; c < size; c += SM_TILE) {
+            uint32_t own[PARTIAL_RUN][SM_TILE];
+            for (size_t t = 0; t < SM_TILE; t++) {
+                const uint32_t *lane = bits + chosen[c + t < size ? c + t : c];
+                for (size_t w = 0; w < run; w++) own[w][t] = lane[w * stride];
+            }
+            for (size_t l = first / WIDTH * WIDTH; l < end; l += WIDTH) {
+                words_t partial[SM_TILE] = {0};
+                for (size_t w = 0; w < run; w++) {
+                    words_t others = AT(words_t, bits + w * stride + l);
+                    for (size_t t = 0; t < SM_TILE; t++)
+                        partial[t] += partial_counts(others, own[w][t] + (words_t){0});
+                }
+                for (size_t t = 0; t < SM_TILE; t++) {
+                    words_t *sum = (words_t *)(counts + (c + t) * stride + l);
+                    words_t whole = whole_counts(partial[t]);
+                    if (start) whole += *sum;
+                    *sum = whole;
+                }
+            }
+        }
+    }
+}
+
+/* Copies the lanes whose bit is set in `keep`, in order, and zeroes the rest of their last block.
+ * May write a block past the end of `out`. */
+SM_TARGET static void SM_NAME(pack_lanes)(const sm_matrix *source, const uint64_t *keep,
+                                          size_t lanes, const sm_matrix *out) {
+    const sm_matrix from = *source, to = *out;
+    for (size_t w = 0; w < from.words; w++) {
+        uint32_t *next = to.bits + w * to.stride;
+        for (size_t group = 0; group < lanes; group += 64) {
+            const uint32_t *lane = from.bits + w * from.stride + group;
+            for (uint64_t rest = keep[group / 64]; rest; rest >>= WIDTH, lane += WIDTH) {
+                const uint32_t mask = rest & ((1u << WIDTH) - 1);
+                store_chosen(next, AT(words_t, lane), mask);
+                next += __builtin_popcount(mask);
+            }
+        }
+        memset(next, 0, 4 * SM_BLOCK);
+    }
+}
+
+/* Copies the rows whose bit is set in `keep`, possibly in place, and returns the words written.
+ * Only with `squeeze` are the gaps within a word closed. That is a parallel bit extract, in five
+ * rounds of shifts; all lanes share the rounds' masks, which are worked out for WIDTH words at a
+ * time. `keep` is readable for a block past its end, and `scratch` holds one stride. */
+SM_TARGET static size_t SM_NAME(pack_rows)(const sm_matrix *source, const uint32_t *keep,
+                                           int squeeze, size_t lanes, uint32_t *out,
+                                           uint32_t *scratch) {
+    const size_t stride = source->stride, words = source->words;
+    const uint32_t *bits = source->bits;
+    size_t written = 0;
+    if (!squeeze) {
+        for (size_t w = 0; w < words; w++) {
+            const uint32_t rows = keep[w];
+            if (!rows) continue;
+            for (size_t l = 0; l < lanes; l += WIDTH)
+                AT(words_t, out + written * stride + l) = AT(words_t, bits + w * stride + l) & rows;
+            written++;
+        }
+        return written;
+    }
+    uint32_t filled = 0, *pending = scratch;
+    memset(pending, 0, 4 * stride);
+    for (size_t start = 0; start < words; start += WIDTH) {
+        words_t rows = AT(words_t, keep + start), gaps = ~rows << 1, arrive[5];
+        for (int round = 0; round < 5; round++) {
+            words_t odd = gaps;
+            for (int shift = 1; shift < 32; shift *= 2) odd ^= odd << shift;
+            arrive[round] = (rows & odd) >> (1 << round);
+            rows = (rows & ~odd) | arrive[round];
+            gaps &= ~odd;
+        }
+        for (size_t w = 0; w < WIDTH && start + w < words; w++) {
+            const uint32_t packed = rows[w], size = __builtin_popcount(packed);
+            if (!size) continue;
+            uint32_t moves[5];
+            for (int round = 0; round < 5; round++) moves[round] = arrive[round][w];
+            const uint32_t full = filled + size >= 32, stays = full - 1;
+            for (size_t l = 0; l < lanes; l += WIDTH) {
+                words_t word = AT(words_t, bits + (start + w) * stride + l);
+                for (int round = 0; round < 5; round++)
+                    word ^= (word ^ word >> (1 << round)) & moves[round];
+                word &= packed;
+                words_t joined = AT(words_t, pending + l) | word << filled;
+                AT(words_t, out + written * stride + l) = joined;
+                AT(words_t, pending + l) = (joined & stays) | word >> 1 >> (31 - filled);
+            }
+            written += full;
+            filled = (filled + size) % 32;
+        }
+    }
+    if (filled) memcpy(out + written++ * stride, pending, 4 * stride);
+    return written;
+}
+
+/* Every term is shaded by SHADE, far more than single precision can err, so the screen lets
+ * through all that exact arithmetic would. */
+SM_TARGET static void SM_NAME(factor_hurdle)(const sm_lanes *lanes, int32_t rows,
+                                             const sm_hurdle *hurdle, float *restrict antecedent,
+                                             float *restrict consequent) {
+    const size_t stride = lanes->stride, size = (lanes->size + WIDTH - 1) / WIDTH * WIDTH;
+    const int32_t *table = lanes->table;
+    const double SHADE = 1e-5, LOW = 1 - SHADE;
+    const float base = hurdle->base - SHADE * fabs(hurdle->base);
+    const float base_per_total = hurdle->base_per_total - SHADE * fabs(hurdle->base_per_total);
+    const float slope = LOW * hurdle->slope, slope_per_total = LOW * hurdle->slope_per_total;
+    const float share = LOW * hurdle->expected / rows;
+    const float spread = LOW * hurdle->deviations / (rows * sqrt(rows));
+    for (size_t l = 0; l < size; l += WIDTH) {
+        const ints_t counts = AT(ints_t, table + SM_COUNT * stride + l);
+        const ints_t need = AT(ints_t, table + SM_NEED * stride + l);
+        const ints_t extends = AT(ints_t, table + SM_EXTENDS * stride + l);
+        const floats_t count = __builtin_convertvector(counts, floats_t);
+        const floats_t total =
+            __builtin_convertvector(AT(ints_t, table + SM_TOTAL * stride + l), floats_t);
+        floats_t root = count * __builtin_convertvector(rows - counts, floats_t);
+        for (int lane = 0; lane < WIDTH; lane++) root[lane] = sqrtf(root[lane]);
+        const ints_t never = INT32_MAX + (ints_t){0};
+#define TERM(side, term) AT(floats_t, side + term * stride + l)
+        TERM(antecedent, SM_LEAST) = __builtin_convertvector(never & (extends == 0), floats_t);
+        TERM(antecedent, SM_SHARE) = count;
+        TERM(antecedent, SM_SPREAD) = root;
+        TERM(antecedent, SM_BASE) = (floats_t){0};
+        TERM(antecedent, SM_SLOPE) = count;
+        TERM(consequent, SM_LEAST) = __builtin_convertvector(need | (never & (need == 0)), floats_t);
+        TERM(consequent, SM_SHARE) = count * share;
+        TERM(consequent, SM_SPREAD) = root * spread;
+        TERM(consequent, SM_BASE) = base + base_per_total * total;
+        TERM(consequent, SM_SLOPE) = slope + slope_per_total * total;
+#undef TERM
+    }
+}
+
+/* Lists the places in the output of count_pairs that clear the hurdle; returns their number.
+ * Either side may be the consequents. */
+SM_TARGET static size_t SM_NAME(screen)(const int32_t *counts, const int32_t *chosen, size_t size,
+                                        size_t first, size_t end, size_t stride,
+                                        const float *chosen_terms, const float *lane_terms,
+                                        int32_t *hits) {
+    size_t found = 0;
+    for (size_t c = 0; c < size; c++) {
+        float own[SM_TERMS];
+        for (int term = 0; term < SM_TERMS; term++)
+            own[term] = chosen_terms[term * stride + chosen[c]];
+        for (size_t l = first / WIDTH * WIDTH; l < end; l += WIDTH) {
+#define TERM(term) AT(floats_t, lane_terms + term * stride + l)
+            const floats_t count =
+                __builtin_convertvector(AT(ints_t, counts + c * stride + l), floats_t);
+            uint32_t mask = lane_mask(
+                (count >= own[SM_LEAST] + TERM(SM_LEAST)) &
+                (count >= own[SM_SHARE] * TERM(SM_SHARE) + own[SM_SPREAD] * TERM(SM_SPREAD)) &
+                (count >= own[SM_BASE] + TERM(SM_BASE) + own[SM_SLOPE] * TERM(SM_SLOPE)));
+#undef TERM
+            for (; mask; mask &= mask - 1) hits[found++] = c * stride + l + __builtin_ctz(mask);
+        }
+    }
+    return found;
+}
+
+/* Works out the changing fields of each lane one step down, with SM_EXTENDS 0, and marks the
+ * consequents that can still have a rule below that step. Returns the least need among them, or
+ * 0 if there is none. bounds.pyx holds the argument. */
+SM_TARGET static int32_t SM_NAME(narrow)(const sm_lanes *lanes, const sm_step *step,
+                                         int32_t *changed, uint64_t *hopeful) {
+    const size_t stride = lanes->stride, size = lanes->size;
+    const int32_t *table = lanes->table;
+    const sm_step to = *step;
+    ints_t least = INT32_MAX + (ints_t){0};
+    uint64_t marks = 0, any = 0;
+    for (size_t l = 0; l < size; l += WIDTH) {
+#define FIELD(field) AT(ints_t, table + field * stride + l)
+#define CHANGED(field) AT(ints_t, changed + (field - SM_COUNT) * stride + l)
+        const ints_t count = AT(ints_t, to.counts + l);
+        const ints_t excluded = to.parent_rows - to.rows - (FIELD(SM_COUNT) - count);
+        const ints_t slack = smaller(FIELD(SM_SLACK), smaller(excluded, to.rows - count));
+        ints_t need = FIELD(SM_NEED);
+        ints_t alive = (need != 0) & (count >= need) & (FIELD(SM_COLUMN) != to.column);
+        if (lane_mask(alive)) {
+            const floats_t rounded = __builtin_convertvector((slack & alive) + 1, floats_t);
+            const ints_t class = ((ints_t)rounded >> SM_SLACK_SHIFT) - SM_SLACK_OFFSET;
+            need = larger(need, larger(gather(to.need_by_literal, FIELD(SM_LITERAL)),
+                                       gather(to.need_by_slack, class)));
+            alive &= count >= need;
+            least = smaller(least, need | (~alive & INT32_MAX));
+        }
+        CHANGED(SM_COUNT) = count;
+        CHANGED(SM_SLACK) = slack;
+        CHANGED(SM_NEED) = need & alive;
+        CHANGED(SM_EXTENDS) = (ints_t){0};
+#undef FIELD
+#undef CHANGED
+        marks = (l % 64 ? marks : 0) | (uint64_t)lane_mask(alive) << l % 64;
+        hopeful[l / 64] = marks;
+        any |= marks;
+    }
+    int32_t lowest = INT32_MAX;
+    for (int lane = 0; lane < WIDTH; lane++) lowest = least[lane] < lowest ? least[lane] : lowest;
+    return any ? lowest : 0;
+}
+
+static const sm_kernels SM_NAME(sm_kernels) = {
+    SM_NAME(intersect),     SM_NAME(count_pairs), SM_NAME(pack_lanes), SM_NAME(pack_rows),
+    SM_NAME(factor_hurdle), SM_NAME(screen),      SM_NAME(narrow),
+};

@@ -1,0 +1,196 @@
+# cython: infer_types=True
+"""Turns a query's limits, its critical values and the ranking's floor into smallest counts.
+
+Adding antecedent items never raises a count, so a consequent whose count is below its *need* has
+no rule there or further down. The floor only rises, so a need that is out of date is still safe.
+"""
+
+import math
+
+import numpy as np
+
+cimport cython
+from libc.math cimport INFINITY, ceil, ldexp, log, sqrt
+from libc.stdint cimport INT64_MIN, int32_t, int64_t
+
+from sigmine.search.fisher cimport log_choose, with_margin
+from sigmine.search.index cimport Index, total_of
+from sigmine.search.kernels cimport SLACK_CLASSES, Hurdle
+from sigmine.search.ranking cimport (
+    CONFIDENCE, COVERAGE, LEVERAGE, LIFT, P_VALUE, SUPPORT, Entry, Ranking, may_enter, score_of
+)
+
+cdef extern from *:
+    ctypedef long long int128_t "__int128"
+
+FILTERS = {
+    "none": NONE, "nonredundant": NONREDUNDANT, "productive": PRODUCTIVE, "significant": SIGNIFICANT
+}
+
+cdef enum:
+    BISECTION_COST = 300  # in the walkers' units of work
+
+
+@cython.final
+cdef class Bounds:
+    def __init__(self, Index index, query, Ranking ranking, consequents):
+        """`consequents` are the literals that may be one, in rising order of their counts."""
+        rows = int(index.rows)
+        self.index, self.ranking, self.consequents = index, ranking, consequents
+        self.filter = FILTERS[query.filter]
+        self.needs_p = self.filter == SIGNIFICANT or ranking.by == P_VALUE
+        self.log_critical = np.array(
+            query.log_critical if self.filter == SIGNIFICANT else [0.0] * query.maxx
+        )
+        self.min_count = min(max(1, query.min_count), rows + 1)
+        self.min_cover = min(query.min_antecedent_count, rows + 1)
+        self.min_confidence = ratio(query.min_confidence, 2)
+        self.min_lift = ratio(query.min_lift, rows + 1)
+        self.min_leverage = INT64_MIN
+        if query.min_leverage is not None:
+            self.min_leverage = math.ceil(min(max(query.min_leverage, -1), 1) * rows**2)
+        self.has_limits = bool(
+            query.min_confidence or query.min_lift or query.min_leverage is not None
+        )
+        self.need_by_literal = np.full(2 * index.items + 1, NEVER, np.int32)
+
+    cdef void start(self, int shortest) noexcept:
+        """From now on, only antecedents of at least `shortest` items matter."""
+        self.shortest, self.loosest, self.slack_limit = shortest, -INFINITY, INFINITY
+        for length in range(shortest, self.log_critical.shape[0] + 1):
+            self.loosest = max(self.loosest, self.log_critical[length - 1])
+        self.refresh()
+
+    cdef void refresh(self) noexcept nogil:
+        cdef double limit = self.log_limit(self.loosest)
+        cdef int32_t total = -1, need = NEVER, low, high, literal
+        self.version, self.least_count = self.ranking.version, NEVER
+        self.refresh_cost = self.consequents.shape[0] * 4
+        for at in range(self.consequents.shape[0]):
+            literal = self.consequents[at]
+            if total_of(self.index, literal) != total:
+                total = total_of(self.index, literal)
+                low, high = self.min_count, total
+                need = NEVER
+                if low <= high and self.could_pass(high, total, limit):
+                    while low < high:
+                        need = low + (high - low) // 2
+                        if self.could_pass(need, total, limit):
+                            high = need
+                        else:
+                            low = need + 1
+                    need = high
+                    self.refresh_cost += BISECTION_COST
+                self.least_count = min(self.least_count, need)
+            self.need_by_literal[literal] = need
+        self.least_cover = max(self.least_count, self.min_cover)
+        if self.ranking.by == COVERAGE and self.ranking.floor != NULL:
+            self.least_cover = max(self.least_cover, self.ranking.floor.cover)
+        if self.slack_limit > 0 and limit < self.slack_limit or limit < 1.005 * self.slack_limit:
+            self.refresh_slacks(limit)
+
+    cdef bint could_pass(self, int32_t count, int32_t total, double limit) noexcept nogil:
+        """Whether a rule with this count could be listed, for a consequent in `total` rows.
+
+        Every measure but coverage, and the p-value against the empty antecedent, is best when
+        the rule has no exception, and that best never falls as the count rises.
+        """
+        cdef int64_t rows = self.index.rows
+        if self.filter >= PRODUCTIVE and total == rows:
+            return False
+        if self.has_limits and not self.meets_limits(count, count, total):
+            return False
+        if self.needs_p and (log_choose(&self.index.factorials, total, count)
+                             - log_choose(&self.index.factorials, rows, count)) > limit:
+            return False
+        if self.ranking.by == P_VALUE or self.ranking.by == COVERAGE:
+            return True
+        cdef Entry best = Entry(
+            score_of(self.ranking, count, count, total), 0, count, count, total, self.shortest + 1
+        )
+        return may_enter(self.ranking, &best)
+
+    cdef void refresh_slacks(self, double limit) noexcept nogil:
+        """Tabulate the count that a rule needs, given its *slack*.
+
+        A rule is tested against its antecedent less each item z. If d rows of that generalisation
+        hold neither z nor the consequent, and a rows hold the rule, p >= 1 / C(a + d, a): the
+        chance that the a rows are just those with z. With d = 0 the rule is not even productive.
+        Further items only lower a and d, and an item yet to be added has a d of at most the
+        rule's exceptions. So the least of these, the slack, bounds every longer rule.
+        """
+        cdef int64_t rows = self.index.rows, slack, before = -1, low, high = rows + 1, middle
+        self.slack_limit = limit
+        for number in range(SLACK_CLASSES):
+            # The largest slack of the class, which holds those with slack + 1 below the next one.
+            slack = min(<int64_t>ceil(ldexp(33 + number % 32, number // 32 - 5)) - 2, rows)
+            low = 1
+            while slack != before and low < high:
+                middle = (low + high) // 2
+                if -log_choose(&self.index.factorials, middle + slack, middle) <= limit:
+                    high = middle
+                else:
+                    low = middle + 1
+            before = slack
+            self.need_by_slack[number] = (
+                NEVER if high > rows or slack == 0 and self.filter >= PRODUCTIVE else high
+            )
+
+    cdef bint meets_limits(self, int64_t count, int64_t cover, int64_t total) noexcept nogil:
+        cdef int64_t observed = count * self.index.rows, expected = cover * total
+        return (observed - expected >= self.min_leverage
+                and at_least(count, cover, self.min_confidence)
+                and at_least(observed, expected, self.min_lift))
+
+    cdef double log_limit(self, double critical) noexcept nogil:
+        """A log p-value above which no rule is listed, with room for rounding."""
+        if self.ranking.by == P_VALUE and self.ranking.floor != NULL:
+            return with_margin(min(critical, self.ranking.floor.log_p))
+        return with_margin(critical)
+
+    cdef Hurdle hurdle(self, int length, int32_t rows) noexcept nogil:
+        """What a rule must clear, when its antecedent less the last item covers `rows` rows."""
+        cdef Hurdle hurdle = Hurdle(0, 0, 0, 0, self.filter >= PRODUCTIVE, 0)
+        # A table's chance is at least exp(-chi^2) / rows: bound each binomial coefficient by its
+        # entropy, and mutual information by chi^2. At or below its expectation, p >= 1/2.
+        cdef double chi_square = -self.log_limit(self.log_critical[length - 1]) - log(rows + 1)
+        if chi_square > 0:
+            hurdle.expected, hurdle.deviations = 1, sqrt(chi_square)
+
+        # Reaching the floor's score, or a limit, is a linear condition on count and cover.
+        cdef double n = self.index.rows, m = self.ranking.m
+        cdef const Entry *floor = self.ranking.floor
+        if floor == NULL or self.ranking.by == P_VALUE or self.ranking.by == COVERAGE:
+            if self.min_leverage != INT64_MIN:
+                hurdle.base, hurdle.slope_per_total = self.min_leverage / n, 1 / n
+            elif self.min_confidence.numerator:
+                hurdle.slope = as_double(self.min_confidence)
+            else:
+                hurdle.slope_per_total = as_double(self.min_lift) / n
+        elif self.ranking.by == LEVERAGE:
+            hurdle.base, hurdle.slope_per_total = floor.score / n, 1 / n
+        elif self.ranking.by == SUPPORT:
+            hurdle.base = floor.score
+        elif self.ranking.by == CONFIDENCE:
+            hurdle.base, hurdle.base_per_total, hurdle.slope = floor.score * m, -m / n, floor.score
+        elif self.ranking.by == LIFT:
+            hurdle.base_per_total, hurdle.slope_per_total = (floor.score - 1 / n) * m, floor.score
+        return hurdle
+
+
+cdef Ratio ratio(limit, most):
+    """A limit in 64-bit terms, exactly if it has up to 17 digits. Nothing reaches `most`."""
+    if limit is None or limit <= 0:
+        return Ratio(0, 1)
+    if limit >= most:
+        return Ratio(most, 1)
+    limit = limit.limit_denominator(2**62 // math.ceil(limit))
+    return Ratio(limit.numerator, limit.denominator)
+
+
+cdef inline bint at_least(int64_t above, int64_t below, Ratio limit) noexcept nogil:
+    return <int128_t>above * limit.denominator >= <int128_t>below * limit.numerator
+
+
+cdef inline double as_double(Ratio limit) noexcept nogil:
+    return <double>limit.numerator / limit.denominator

@@ -1,0 +1,42 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from sigmine.search.buffer cimport Buffer
+from sigmine.search.cover cimport Cover
+from sigmine.search.index cimport Index
+from sigmine.search.kernels cimport Lanes
+
+
+@cython.final
+cdef class Branch:
+    cdef Index index
+    cdef Branch deeper
+    cdef Cover cover
+    cdef int64_t work
+
+    # Set by `open`: the extension, the lanes that matter, and their counts with it.
+    cdef int32_t literal, column, rows, lane
+    cdef const Lanes *lanes
+    cdef const int32_t *counts
+    cdef const int32_t *later
+    cdef size_t later_count
+    # Filled by the walker for `descend`: the lanes to keep, and their changing fields.
+    cdef uint64_t *keep
+    cdef int32_t *changed
+
+    cdef size_t first_lane, end_lane, batch_first, batch_end
+    cdef int32_t *batch
+    cdef Lanes met
+    cdef Buffer batch_memory, keep_memory, changed_memory, met_memory, later_memory
+    cdef Buffer tally_memory, touched_memory, scratch, hope_memory
+
+    cdef void start(self, size_t first_lane, size_t end_lane) noexcept nogil
+    cdef int open(self, Cover parent, size_t position, size_t lowest,
+                  int32_t least) except -1 nogil
+    cdef int count_batch(self, Cover parent, size_t position, size_t lowest) except -1 nogil
+    cdef int count_rows(self, Cover parent, int32_t least) except -1 nogil
+    cdef int list_met(self, Cover parent, const int32_t *counts) except -1 nogil
+    cdef int descend(self, Cover parent, size_t passes) except -1 nogil
+
+
+cdef size_t batch_size(Cover cover) noexcept nogil

@@ -1,0 +1,225 @@
+# cython: infer_types=True
+"""One step down a search: count a cover's lanes with one extension, then build the child cover."""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from sigmine.search.buffer cimport Buffer, reserve
+from sigmine.search.cover cimport Cover, stride_for
+from sigmine.search.index cimport NO_LITERAL, Index, item_of, known_set
+from sigmine.search.kernels cimport (
+    BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, TILE, Lanes, Matrix, bits_in, field,
+    lowest_bit, prefetch, set_bit, words_for
+)
+
+cdef enum:
+    # A child is dense if that takes at most twice the memory of its rows' items, or very little.
+    DENSE_LANES_PER_ITEM = 64
+    SMALL_MATRIX_WORDS = 1 << 14
+    CACHED_WORDS = 1 << 17
+    LOOK_AHEAD = 8
+
+
+@cython.final
+cdef class Branch:
+    """One thread's memory for one depth. `work` adds up roughly the cycles that it has spent."""
+
+    def __init__(self, Index index, int depths):
+        self.index, self.cover = index, Cover(index)
+        self.deeper = Branch(index, depths - 1) if depths > 1 else None
+        self.batch_memory, self.keep_memory, self.changed_memory = Buffer(), Buffer(), Buffer()
+        self.met_memory, self.later_memory, self.tally_memory = Buffer(), Buffer(), Buffer()
+        self.touched_memory, self.scratch, self.hope_memory = Buffer(), Buffer(), Buffer()
+
+    cdef void start(self, size_t first_lane, size_t end_lane) noexcept nogil:
+        """Turn to a new parent, of whose lanes only this range need be counted."""
+        self.first_lane, self.end_lane = first_lane, end_lane
+        self.batch_first = self.batch_end = 0
+
+    cdef int open(self, Cover parent, size_t position, size_t lowest,
+                  int32_t least) except -1 nogil:
+        """Count with the extension at `position`; those down to `lowest` are to follow.
+
+        Lanes with a count below `least` may be left out.
+        """
+        self.lane = parent.extensions[position]
+        self.literal = field(&parent.lanes, LITERAL)[self.lane]
+        self.column = field(&parent.lanes, COLUMN)[self.lane]
+        self.rows = field(&parent.lanes, COUNT)[self.lane]
+        self.keep = <uint64_t *>reserve(self.keep_memory, 8 * words_for(parent.lanes.size))
+        if parent.is_dense:
+            if not self.batch_first <= position < self.batch_end:
+                self.count_batch(parent, position, lowest)
+            self.lanes = &parent.lanes
+            self.counts = self.batch + (position - self.batch_first) * parent.lanes.stride
+            self.later = parent.extensions + position + 1
+            self.later_count = parent.extension_count - position - 1
+        else:
+            self.count_rows(parent, least)
+        self.changed = <int32_t *>reserve(
+            self.changed_memory, 4 * (FIELDS - COUNT) * self.lanes.stride
+        )
+        self.work += 100 + 4 * self.lanes.size
+        return 0
+
+    cdef int count_batch(self, Cover parent, size_t position, size_t lowest) except -1 nogil:
+        cdef size_t size = min(batch_size(parent), position + 1 - lowest)
+        self.batch = <int32_t *>reserve(self.batch_memory, 4 * (size + TILE) * parent.lanes.stride)
+        self.batch_first, self.batch_end = position + 1 - size, position + 1
+        self.index.kernels.count_pairs(
+            &parent.matrix, parent.extensions + self.batch_first, size, self.first_lane,
+            self.end_lane, self.batch
+        )
+        self.work += size * parent.matrix.words * parent.lanes.stride // BLOCK
+        return 0
+
+    cdef int count_rows(self, Cover parent, int32_t least) except -1 nogil:
+        """Count by reading the rows, at a cost that does not depend on the number of lanes."""
+        cdef size_t size = self.rows, touched_count = 0, lanes = parent.lanes.size
+        cdef int32_t *rows = <int32_t *>reserve(self.cover.row_memory, 4 * <size_t>parent.rows)
+        self.cover.row_numbers = rows
+        if parent.row_numbers == NULL:
+            self.index.fill_rows(self.literal, rows, self.scratch)
+        else:
+            self.index.keep_rows(self.literal, parent.row_numbers, parent.rows, rows)
+            self.work += 2 * parent.rows
+
+        cdef int32_t *tally = <int32_t *>reserve(self.tally_memory, 4 * <size_t>self.index.items)
+        cdef int32_t *touched = <int32_t *>reserve(
+            self.touched_memory, 4 * <size_t>self.index.items + 4
+        )
+        cdef const int64_t *starts = self.index.row_starts
+        cdef const int32_t *items = self.index.row_items
+        cdef int32_t item, lane, count, known
+        for at in range(size):
+            if at + 2 * LOOK_AHEAD < size:
+                prefetch(starts + rows[at + 2 * LOOK_AHEAD])
+                prefetch(items + starts[rows[at + LOOK_AHEAD]])
+            for item in items[starts[rows[at]]:starts[rows[at] + 1]]:
+                count = tally[item]
+                tally[item], touched[touched_count] = count + 1, item
+                touched_count += count == 0
+        self.work += <int64_t>(size * (20 + 4 * self.index.row_size))
+
+        cdef int32_t *counts = <int32_t *>reserve(self.batch_memory, 4 * lanes)
+        memset(self.keep, 0, 8 * words_for(lanes))
+        for lane in parent.negations[:parent.negation_count]:
+            item = item_of(self.index, field(&parent.lanes, LITERAL)[lane])
+            known, count = known_set(self.index, item), size
+            if known != NO_LITERAL:
+                count = self.index.keep_rows(
+                    known, rows, size, <int32_t *>reserve(self.scratch, 4 * size)
+                )
+            note(self, parent, lane, count - tally[item], counts)
+        for item in touched[:touched_count]:
+            count, tally[item] = tally[item], 0
+            if count >= least and parent.lane_after[item]:
+                note(self, parent, parent.lane_after[item] - 1, count, counts)
+        set_bit(self.keep, self.lane)
+        counts[self.lane] = self.rows
+        return self.list_met(parent, counts)
+
+    cdef int list_met(self, Cover parent, const int32_t *counts) except -1 nogil:
+        """Gather the parent's lanes that `keep` marks, and their counts, side by side."""
+        cdef size_t words = words_for(parent.lanes.size), size = 0, lane, at = 0
+        cdef int32_t own = self.lane
+        cdef uint64_t rest
+        for word in range(words):
+            if self.keep[word]:
+                size += bits_in(self.keep[word])
+        cdef size_t stride = stride_for(size)
+        cdef int32_t *table = <int32_t *>reserve(self.met_memory, 4 * (FIELDS + 1) * stride)
+        cdef int32_t *later = <int32_t *>reserve(self.later_memory, 4 * size)
+        memset(table, 0, 4 * (FIELDS + 1) * stride)
+        self.met, self.later_count = Lanes(table, size, stride), 0
+        for word in range(words):
+            rest = self.keep[word]
+            while rest:
+                lane = 64 * word + lowest_bit(rest)
+                rest &= rest - 1
+                for which in range(FIELDS):
+                    table[which * stride + at] = field(&parent.lanes, which)[lane]
+                table[FIELDS * stride + at] = counts[lane]
+                if <int32_t>lane == own:
+                    self.lane = at
+                elif <int32_t>lane > own and table[EXTENDS * stride + at]:
+                    later[self.later_count] = at
+                    self.later_count += 1
+                at += 1
+        self.lanes, self.counts, self.later = &self.met, table + FIELDS * stride, later
+        return 0
+
+    cdef int descend(self, Cover parent, size_t passes) except -1 nogil:
+        """Build `cover` from the lanes that `keep` marks, to be read about `passes` times."""
+        cdef size_t size = self.lanes.size, stride = self.lanes.stride, kept = 0
+        for word in range(words_for(size)):
+            kept += bits_in(self.keep[word])
+        # Idle lanes do no harm, so they stay unless dropping them saves a fair share of blocks.
+        cdef bint all_lanes = parent.is_dense and 5 * blocks(kept) > 4 * blocks(size)
+        cdef const Lanes *child = &self.cover.lanes
+        cdef Matrix source, out
+        self.cover.rows = self.rows
+        if all_lanes:
+            self.cover.resize(size, stride)
+            memcpy(child.table, self.lanes.table, 4 * COUNT * stride)
+            memcpy(field(child, COUNT), self.changed, 4 * (FIELDS - COUNT) * stride)
+        else:
+            self.cover.resize(kept, stride_for(kept))
+            pack_fields(self, self.lanes.table, COUNT, child.table)
+            pack_fields(self, self.changed, FIELDS - COUNT, field(child, COUNT))
+        self.cover.list_extensions()
+
+        if not parent.is_dense:
+            self.cover.is_dense = False
+            self.cover.map_items()
+            if (kept <= DENSE_LANES_PER_ITEM * self.index.row_size
+                    or child.stride * (self.rows // 32 + 1) <= SMALL_MATRIX_WORDS):
+                self.cover.fill_from_rows()
+                self.work += <int64_t>(self.rows * (20 + 4 * self.index.row_size))
+            return 0
+
+        cdef size_t words = parent.matrix.words
+        cdef uint32_t *rows = <uint32_t *>reserve(self.scratch, 4 * (words + BLOCK + child.stride))
+        for word in range(words):
+            rows[word] = parent.matrix.bits[word * stride + self.lane]
+        self.cover.reserve_bits(words)
+        source, out = parent.matrix, self.cover.matrix
+        if not all_lanes:
+            self.index.kernels.pack_lanes(&source, self.keep, size, &out)
+            source = out
+        # Closing the gaps between rows costs about four passes.
+        cdef bint squeeze = passes * (words - <size_t>self.rows // 32) > 4 * words
+        self.cover.matrix.words = self.index.kernels.pack_rows(
+            &source, rows, squeeze, child.size, out.bits, rows + words + BLOCK
+        )
+        self.work += 200 + 6 * words * blocks(child.size)
+        return 0
+
+
+cdef size_t batch_size(Cover cover) noexcept nogil:
+    """How many lanes to count with at once: enough to share a trip through a matrix that is too
+    large for the cache, and otherwise few enough that their counts stay in it."""
+    if cover.matrix.words * cover.matrix.stride > CACHED_WORDS:
+        return 8 * TILE
+    return TILE * max(<size_t>1, 512 // cover.matrix.stride)
+
+
+cdef inline size_t blocks(size_t lanes) noexcept nogil:
+    return (lanes + BLOCK - 1) // BLOCK
+
+
+cdef inline void note(Branch branch, Cover parent, int32_t lane, int32_t count,
+                      int32_t *counts) noexcept nogil:
+    """Mark a lane that may serve as a consequent or as a later extension."""
+    if (0 < field(&parent.lanes, NEED)[lane] <= count
+            or lane > branch.lane and field(&parent.lanes, EXTENDS)[lane]):
+        counts[lane] = count
+        set_bit(branch.keep, lane)
+
+
+cdef inline void pack_fields(Branch branch, const int32_t *fields, size_t count,
+                             int32_t *out) noexcept nogil:
+    cdef Matrix source = Matrix(<uint32_t *>fields, count, branch.lanes.stride)
+    cdef Matrix packed = Matrix(<uint32_t *>out, count, branch.cover.lanes.stride)
+    branch.index.kernels.pack_lanes(&source, branch.keep, branch.lanes.size, &packed)

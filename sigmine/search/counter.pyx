@@ -1,0 +1,120 @@
+# cython: infer_types=True
+"""Counts the subsets of one rule or itemset at a time, on the rows of each round of its tests."""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.string cimport memcmp, memset
+
+from sigmine.search.buffer cimport Buffer, reserve
+from sigmine.search.index cimport (
+    MOST_LITERALS, NO_LITERAL, Index, is_negation, item_of, known_set, total_of
+)
+from sigmine.search.kernels cimport lowest_bit
+
+cdef enum:
+    SLOT_BITS = 14
+
+
+@cython.final
+cdef class Counter:
+    """For one thread. It remembers recent counts: nearby rules share most generalisations."""
+
+    def __init__(self, Index index):
+        self.index = index
+        self.scratch, self.memory, self.aside_memory = Buffer(), Buffer(), Buffer()
+        self.slots = <Remembered *>reserve(self.memory, sizeof(Remembered) << SLOT_BITS)
+
+    cdef void focus(self, const int32_t *literals, int size) noexcept nogil:
+        """Turn to these literals, on all rows."""
+        for at in range(size):
+            self.literals[at] = literals[at]
+        self.size, self.round, self.required, self.aside_size = size, ALL_ROWS, 0, 0
+
+    cdef int next_round(self) except -1 nogil:
+        """Turn to the next rows on which the literals must be tested; 0 if there are none."""
+        cdef int used = self.size
+        cdef uint64_t negations = 0
+        cdef int32_t held[MOST_LITERALS]
+        self.required = 0
+        if self.round == ALL_ROWS and self.index.has_missing:
+            for at in range(self.size):
+                self.literals[used] = known_set(self.index, self.literals[at])
+                if self.literals[used] != NO_LITERAL:
+                    self.required |= only(used)
+                    used += 1
+            if self.required:
+                self.round = KNOWN_ROWS
+                return 1
+        if self.round != NONEMPTY_ROWS and self.index.is_baskets:
+            for at in range(self.size):
+                negations |= <uint64_t>is_negation(self.index, self.literals[at]) << at
+            if negations:
+                self.round = NONEMPTY_ROWS
+                self.set_aside(held, 0, 0, negations)
+                return 1
+        return 0
+
+    cdef int set_aside(self, int32_t *held, int size, int start, uint64_t holds) except -1 nogil:
+        """Note the baskets of just the `held` items, or those and later items of the rule."""
+        held[size] = self.index.first_size_class + size
+        cdef int64_t rows = self.count_literals(held, size + 1)
+        if rows:
+            self.aside_size += 1
+            self.aside = <SetAside *>reserve(self.aside_memory, self.aside_size * sizeof(SetAside))
+            self.aside[self.aside_size - 1] = SetAside(holds, rows)
+        for at in range(start, self.size):
+            held[size] = item_of(self.index, self.literals[at])
+            if self.count_literals(held, size + 1):
+                self.set_aside(held, size + 1, at + 1, holds ^ only(at))
+        return 0
+
+    cdef int64_t count(self, uint64_t subset) except -1 nogil:
+        """The rows of this round that hold the literals whose places are the bits of `subset`."""
+        cdef int32_t chosen[MOST_LITERALS]
+        cdef int size = 0
+        cdef uint64_t rest = subset | self.required
+        while rest:
+            chosen[size] = self.literals[lowest_bit(rest)]
+            rest &= rest - 1
+            size += 1
+        cdef int64_t count = self.count_literals(chosen, size)
+        for at in range(self.aside_size):
+            if self.aside[at].holds & subset == subset:
+                count -= self.aside[at].rows
+        return count
+
+    cdef int64_t count_literals(self, const int32_t *literals, int size) except -1 nogil:
+        if self.within != NULL:
+            return self.count_within(literals, size)
+        if size <= 1:
+            return total_of(self.index, literals[0]) if size else self.index.rows
+        if size > KEY_SIZE:
+            return self.index.count(literals, size, self.scratch)
+        cdef Remembered wanted
+        cdef uint64_t mixed = 0, spread
+        cdef int place
+        memset(&wanted, 0, sizeof(wanted))
+        for at in range(size):
+            place = 0
+            for other in range(size):
+                place += literals[other] < literals[at]
+            wanted.key[place] = literals[at] + 1
+            spread = <uint64_t>(literals[at] + 1) * 0x9E3779B97F4A7C15ULL
+            mixed += spread ^ spread >> 29
+        cdef Remembered *slot = self.slots + (mixed * 0xBF58476D1CE4E5B9ULL >> (64 - SLOT_BITS))
+        if memcmp(slot.key, wanted.key, sizeof(wanted.key)) != 0:
+            wanted.count = self.index.count(literals, size, self.scratch)
+            slot[0] = wanted
+        return slot.count
+
+    cdef int64_t count_within(self, const int32_t *literals, int size) except -1 nogil:
+        cdef size_t words = self.index.words
+        cdef uint64_t *bits = <uint64_t *>reserve(self.scratch, 8 * words * size)
+        cdef const uint64_t *sets[MOST_LITERALS + 1]
+        cdef uint64_t flips[MOST_LITERALS + 1]
+        memset(flips, 0, sizeof(flips))
+        sets[size] = self.within
+        for at in range(size):
+            self.index.write_bits(literals[at], bits + at * words)
+            sets[at] = bits + at * words
+        return self.index.kernels.intersect(sets, flips, size + 1, words, NULL)

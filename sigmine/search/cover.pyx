@@ -1,0 +1,155 @@
+# cython: infer_types=True
+"""One node of a search: the rows that hold its literals, and a lane for each literal that still
+matters there. A dense cover keeps those rows as a bit matrix; a sparse one just lists them."""
+
+import numpy as np
+
+cimport cython
+from libc.math cimport sqrt
+from libc.stdint cimport INT32_MAX, int32_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from sigmine.search.buffer cimport Buffer, reserve
+from sigmine.search.index cimport Index, is_negation, item_of, row_set, total_of
+from sigmine.search.kernels cimport (
+    BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, SLACK, TOTAL, Lanes, Matrix, field
+)
+
+cdef enum:
+    # Counting all pairs of lanes costs lanes^2 / 512 a row by bits, and some 2 * items^2 by lists.
+    DENSE_ROOT_LANES_PER_ITEM = 32
+
+
+@cython.final
+cdef class Cover:
+    """Lanes stay in the root's order, rarest first. An antecedent grows by *extensions* in that
+    order, so a rare item's few rows have many extensions and a common item's many rows have few."""
+
+    def __init__(self, Index index):
+        self.index = index
+        self.lane_memory, self.extension_memory, self.bit_memory = Buffer(), Buffer(), Buffer()
+        self.row_memory, self.map_memory, self.negation_memory = Buffer(), Buffer(), Buffer()
+        self.scratch = Buffer()
+
+    cdef int resize(self, size_t size, size_t stride) except -1 nogil:
+        """Drop the lanes, and make room for new ones."""
+        cdef int32_t literal
+        for literal in field(&self.lanes, LITERAL)[:self.mapped]:
+            self.lane_after[item_of(self.index, literal)] = 0
+        self.mapped = 0
+        self.lanes = Lanes(
+            <int32_t *>reserve(self.lane_memory, 4 * (FIELDS * stride + BLOCK)), size, stride
+        )
+        return 0
+
+    cdef int list_extensions(self) except -1 nogil:
+        cdef const int32_t *extends = field(&self.lanes, EXTENDS)
+        cdef int32_t *listed = <int32_t *>reserve(self.extension_memory, 4 * self.lanes.size + 4)
+        cdef size_t count = 0
+        for lane in range(self.lanes.size):
+            listed[count] = lane
+            count += extends[lane]
+        self.extensions, self.extension_count = listed, count
+        return 0
+
+    cdef int map_items(self) except -1 nogil:
+        """Make the lanes findable from the items in a row."""
+        cdef const int32_t *literals = field(&self.lanes, LITERAL)
+        self.lane_after = <int32_t *>reserve(self.map_memory, 4 * <size_t>self.index.items)
+        self.negations = <int32_t *>reserve(self.negation_memory, 4 * self.lanes.size)
+        self.negation_count, self.mapped = 0, self.lanes.size
+        for lane in range(self.lanes.size):
+            if is_negation(self.index, literals[lane]):
+                self.negations[self.negation_count] = lane
+                self.negation_count += 1
+            else:
+                self.lane_after[literals[lane]] = lane + 1
+        return 0
+
+    cdef int reserve_bits(self, size_t words) except -1 nogil:
+        cdef size_t stride = self.lanes.stride
+        self.is_dense = True
+        self.matrix = Matrix(
+            <uint32_t *>reserve(self.bit_memory, 4 * (words + 1) * stride), words, stride
+        )
+        return 0
+
+    cdef int fill_from_rows(self) except -1 nogil:
+        """Turn a sparse cover into a dense one."""
+        self.reserve_bits((<size_t>self.rows + 31) // 32)
+        cdef size_t stride = self.matrix.stride, rows = self.rows, at, kept
+        cdef uint32_t *bits = self.matrix.bits
+        cdef uint32_t *word
+        cdef uint32_t ignored[BLOCK]  # takes the items without a lane, which spares a branch
+        cdef uint32_t bit
+        cdef const int32_t *lane_after = self.lane_after
+        cdef const int32_t *items = self.index.row_items
+        cdef int32_t item, lane, row
+        memset(bits, 0, 4 * self.matrix.words * stride)
+        for at in range(rows):
+            row, word, bit = self.row_numbers[at], bits + at // 32 * stride, 1U << at % 32
+            for item in items[self.index.row_starts[row]:self.index.row_starts[row + 1]]:
+                lane = lane_after[item]
+                (word + lane - 1 if lane else ignored + (item & (BLOCK - 1)))[0] |= bit
+
+        cdef int32_t *holding = <int32_t *>reserve(self.scratch, 4 * rows)
+        for lane in self.negations[:self.negation_count]:
+            kept = self.index.keep_rows(
+                field(&self.lanes, LITERAL)[lane], self.row_numbers, rows, holding
+            )
+            at = 0
+            for row in holding[:kept]:
+                while self.row_numbers[at] != row:
+                    at += 1
+                bits[at // 32 * stride + lane] |= 1U << at % 32
+        return 0
+
+    cdef int fill_from_index(self) except -1 nogil:
+        """Make the root dense, a block of lanes at a time."""
+        self.reserve_bits((<size_t>self.rows + 31) // 32)
+        cdef size_t words = self.index.words, size, first = 0
+        cdef uint64_t *sets = <uint64_t *>reserve(self.scratch, 8 * words * BLOCK)
+        cdef uint32_t *out
+        cdef int32_t *literals = field(&self.lanes, LITERAL)
+        while first < self.lanes.size:
+            size = min(<size_t>BLOCK, self.lanes.size - first)
+            for at in range(size):
+                self.index.write_bits(literals[first + at], sets + at * words)
+            for word in range(self.matrix.words):
+                out = self.matrix.bits + word * self.matrix.stride + first
+                for at in range(size):
+                    out[at] = <uint32_t>(sets[at * words + word // 2] >> 32 * (word % 2))
+            first += BLOCK
+        return 0
+
+
+cdef size_t stride_for(size_t lanes) noexcept nogil:
+    cdef size_t blocks = (lanes + BLOCK - 1) // BLOCK
+    return BLOCK * (blocks + (blocks % 4 == 0))  # a round stride would crowd a few cache sets
+
+
+def root_cover(Index index, const int32_t[::1] literals, const int32_t[::1] needs, extends):
+    """The cover of all rows. A need of 0 marks a literal that is no consequent."""
+    cdef Cover root = Cover(index)
+    cdef size_t size = len(literals)
+    cdef double cells = 0
+    root.rows = index.rows
+    root.resize(size, stride_for(size))
+    for lane in range(size):
+        field(&root.lanes, LITERAL)[lane] = literals[lane]
+        field(&root.lanes, COLUMN)[lane] = index.columns[item_of(index, literals[lane])]
+        field(&root.lanes, TOTAL)[lane] = total_of(index, literals[lane])
+        field(&root.lanes, COUNT)[lane] = total_of(index, literals[lane])
+        field(&root.lanes, SLACK)[lane] = INT32_MAX
+        field(&root.lanes, NEED)[lane] = needs[lane]
+        cells += row_set(index, literals[lane]).size
+    np.asarray(<int32_t[:size]>field(&root.lanes, EXTENDS))[:] = extends
+    root.list_extensions()
+    lanes_allowed = DENSE_ROOT_LANES_PER_ITEM * sqrt(cells / index.rows * index.row_size)
+    if size <= max(lanes_allowed, BLOCK):
+        with nogil:
+            root.fill_from_index()
+    else:
+        index.store_rows()
+        root.map_items()
+    return root

@@ -1,0 +1,78 @@
+"""The counting kernels. csrc/counting.h and csrc/counting_body.h describe them."""
+
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+
+
+cdef extern from "counting.h" nogil:
+    enum:
+        BLOCK "SM_BLOCK"
+        TILE "SM_TILE"
+        TERMS "SM_TERMS"
+        SLACK_CLASSES "SM_SLACK_CLASSES"
+
+    enum:
+        LITERAL "SM_LITERAL"
+        COLUMN "SM_COLUMN"
+        TOTAL "SM_TOTAL"
+        COUNT "SM_COUNT"
+        SLACK "SM_SLACK"
+        NEED "SM_NEED"
+        EXTENDS "SM_EXTENDS"
+        FIELDS "SM_FIELDS"
+
+    ctypedef struct Matrix "sm_matrix":
+        uint32_t *bits
+        size_t words, stride
+
+    ctypedef struct Lanes "sm_lanes":
+        int32_t *table
+        size_t size, stride
+
+    ctypedef struct Hurdle "sm_hurdle":
+        double base, base_per_total, slope, slope_per_total, expected, deviations
+
+    ctypedef struct Step "sm_step":
+        int32_t parent_rows, rows, column
+        const int32_t *counts
+        const int32_t *need_by_literal
+        const int32_t *need_by_slack
+
+    ctypedef struct Kernels "sm_kernels":
+        int64_t intersect(const uint64_t **, const uint64_t *, int, size_t, uint64_t *) noexcept nogil
+        void count_pairs(const Matrix *, const int32_t *, size_t, size_t, size_t,
+                         int32_t *) noexcept nogil
+        void pack_lanes(const Matrix *, const uint64_t *, size_t, const Matrix *) noexcept nogil
+        size_t pack_rows(const Matrix *, const uint32_t *, bint, size_t, uint32_t *,
+                         uint32_t *) noexcept nogil
+        void factor_hurdle(const Lanes *, int32_t, const Hurdle *, float *, float *) noexcept nogil
+        size_t screen(const int32_t *, const int32_t *, size_t, size_t, size_t, size_t,
+                      const float *, const float *, int32_t *) noexcept nogil
+        int32_t narrow(const Lanes *, const Step *, int32_t *, uint64_t *) noexcept nogil
+
+    const Kernels *choose_kernels "sm_choose_kernels" () noexcept
+
+cdef extern from * nogil:
+    int lowest_bit "__builtin_ctzll" (unsigned long long) noexcept
+    void prefetch "__builtin_prefetch" (const void *) noexcept
+
+
+cdef inline int32_t *field(const Lanes *lanes, int which) noexcept nogil:
+    return lanes.table + which * lanes.stride
+
+
+cdef inline size_t words_for(size_t bits) noexcept nogil:
+    return (bits + 63) >> 6
+
+
+cdef inline int bits_in(uint64_t word) noexcept nogil:
+    word -= word >> 1 & 0x5555555555555555ULL
+    word = (word & 0x3333333333333333ULL) + (word >> 2 & 0x3333333333333333ULL)
+    return ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
+
+
+cdef inline bint has_bit(const uint64_t *bits, size_t at) noexcept nogil:
+    return bits[at >> 6] >> (at & 63) & 1
+
+
+cdef inline void set_bit(uint64_t *bits, size_t at) noexcept nogil:
+    bits[at >> 6] |= <uint64_t>1 << (at & 63)

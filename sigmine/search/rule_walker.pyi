@@ -1,0 +1,3 @@
+from sigmine.search.walker import Walker
+
+class RuleWalker(Walker): ...

@@ -1,0 +1,235 @@
+# cython: infer_types=True
+"""The branch and bound for rules. Each step carries every consequent that still has hope."""
+
+cimport cython
+from libc.math cimport frexp, ldexp, rint
+from libc.stdint cimport int32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from sigmine.search.bounds cimport NONE, NONREDUNDANT, PRODUCTIVE, SIGNIFICANT
+from sigmine.search.branch cimport Branch, batch_size
+from sigmine.search.buffer cimport Buffer, reserve
+from sigmine.search.cover cimport Cover
+from sigmine.search.fisher cimport Table, log_point, table_of
+from sigmine.search.kernels cimport (
+    BLOCK, COLUMN, COUNT, EXTENDS, LITERAL, NEED, TERMS, TILE, TOTAL, Hurdle, Lanes, Step,
+    field, set_bit, words_for
+)
+from sigmine.search.ranking cimport P_VALUE, Entry, may_enter, score_of
+from sigmine.search.rule_tests cimport is_nonredundant, is_productive, rule_log_p
+from sigmine.search.walker cimport Walker, is_mine, reports
+
+cdef struct Pairs:
+    # Counts of the `chosen` lanes with the lanes from `first` to `end`, one stride apart.
+    const int32_t *counts
+    const int32_t *chosen
+    size_t size, first, end
+    bint chosen_are_consequents
+
+
+@cython.final
+cdef class RuleWalker(Walker):
+    cdef Buffer term_memory, hit_memory, count_memory, consequent_memory
+    cdef float *as_antecedent
+    cdef float *as_consequent
+
+    def __cinit__(self):
+        self.term_memory, self.hit_memory = Buffer(), Buffer()
+        self.count_memory, self.consequent_memory = Buffer(), Buffer()
+
+    cdef int visit(self, Cover cover, Branch branch, int length) except -1 nogil:
+        if cover.is_dense and length == self.longest:
+            return self.scan(cover, length)
+        return Walker.visit(self, cover, branch, length)
+
+    cdef bint step(self, Cover parent, Branch branch, size_t position, size_t lowest,
+                   int length) except -1 nogil:
+        cdef bint mine = is_mine(self, position, length)
+        if not mine and not parent.is_dense:
+            return True
+        # Below a dense cover, each extension's hopeful consequents are kept for its siblings.
+        cdef bint shares_hope = parent.is_dense and length > 1
+        cdef size_t words = words_for(parent.lanes.size)
+        cdef uint64_t *hopeful = <uint64_t *>reserve(
+            branch.hope_memory, 8 * words * (parent.extension_count if shares_hope else 1)
+        ) + (words * position if shares_hope else 0)
+        cdef int32_t least = 0
+        if self.open(parent, branch, position, lowest, length):
+            if mine and reports(self, length):
+                self.set_hurdle(branch.lanes, parent.rows, length)
+                self.report(branch.lanes, parent.rows, length,
+                            Pairs(branch.counts, &branch.lane, 1, 0, branch.lanes.size, False))
+            if length < self.longest or length == 1:
+                least = self.narrow(parent, branch, hopeful)
+        if not least:
+            if shares_hope:
+                memset(hopeful, 0, 8 * words)
+            elif length > 1:
+                field(&parent.lanes, EXTENDS)[parent.extensions[position]] = False
+            return False
+        if not mine or length == self.longest:
+            return True
+
+        cdef size_t extensions = self.choose_extensions(branch, hopeful, shares_hope, least)
+        if extensions:
+            branch.descend(parent, extensions * (1 if length + 1 == self.longest else 8))
+            branch.cover.least_count = least
+            self.visit(branch.cover, branch.deeper, length + 1)
+        return True
+
+    cdef int32_t narrow(self, Cover parent, Branch branch, uint64_t *hopeful) noexcept nogil:
+        """Mark the consequents that still meet their needs. Returns the least need, or 0."""
+        cdef Step step = Step(
+            parent.rows, branch.rows, branch.column, branch.counts,
+            &self.bounds.need_by_literal[0], &self.bounds.need_by_slack[0]
+        )
+        return self.index.kernels.narrow(branch.lanes, &step, branch.changed, hopeful)
+
+    cdef size_t choose_extensions(self, Branch branch, const uint64_t *hopeful, bint shares_hope,
+                                  int32_t least) noexcept nogil:
+        """Keep the hopeful consequents and the later extensions that may serve one of them.
+
+        An extension that holds in all the rows makes every rule with it redundant. And a rule
+        with two extensions lies below each of them, so both must have hope for its consequent.
+        """
+        cdef size_t words = words_for(branch.lanes.size), chosen = 0
+        cdef const int32_t *columns = field(branch.lanes, COLUMN)
+        cdef int32_t *extends = branch.changed + (EXTENDS - COUNT) * branch.lanes.stride
+        cdef int32_t most = branch.rows - (self.bounds.filter != NONE), lane
+        least = max(least, self.bounds.least_cover)
+        memcpy(branch.keep, hopeful, 8 * words)
+        for at in range(branch.later_count):
+            lane = branch.later[at]
+            if (least <= branch.counts[lane] <= most and columns[lane] != branch.column
+                    and (not shares_hope or overlap(hopeful, hopeful + (at + 1) * words, words))):
+                extends[lane] = True
+                set_bit(branch.keep, lane)
+                chosen += 1
+        return chosen
+
+    cdef int scan(self, Cover cover, int length) except -1 nogil:
+        """The last level of a dense cover: every extension with every consequent, as a matrix."""
+        cdef const Lanes *lanes = &cover.lanes
+        cdef const int32_t *needs = field(lanes, NEED)
+        cdef int32_t *consequents = <int32_t *>reserve(self.consequent_memory, 4 * lanes.size + 4)
+        cdef size_t count = 0
+        self.reached = length
+        if length == 2 and self.share:
+            return 0
+        for lane in range(lanes.size):
+            consequents[count] = lane
+            count += needs[lane] != 0
+        cdef Pairs pairs = Pairs(
+            NULL, cover.extensions, cover.extension_count,
+            consequents[0], consequents[count - 1] + 1, False
+        )
+        cdef Pairs transposed = Pairs(
+            NULL, consequents, count,
+            cover.extensions[0], cover.extensions[cover.extension_count - 1] + 1, True
+        )
+        if vectors(transposed) < vectors(pairs):
+            pairs = transposed
+        self.work += vectors(pairs) * (cover.matrix.words + 3)
+
+        cdef size_t batch = batch_size(cover), left = pairs.size
+        cdef int32_t *counts = <int32_t *>reserve(self.count_memory, 4 * batch * lanes.stride)
+        cdef uint64_t version = self.ranking.version - 1
+        pairs.counts = counts
+        while left and not self.stop[0]:
+            if version != self.ranking.version:
+                version = self.ranking.version
+                self.set_hurdle(lanes, cover.rows, length)
+            pairs.size = min(batch, left)
+            self.index.kernels.count_pairs(
+                &cover.matrix, pairs.chosen, pairs.size, pairs.first, pairs.end, counts
+            )
+            self.report(lanes, cover.rows, length, pairs)
+            pairs.chosen += pairs.size
+            left -= pairs.size
+        return 0
+
+    cdef int set_hurdle(self, const Lanes *lanes, int32_t rows, int length) except -1 nogil:
+        cdef Hurdle hurdle = self.bounds.hurdle(length, rows)
+        self.as_antecedent = <float *>reserve(self.term_memory, 8 * TERMS * lanes.stride)
+        self.as_consequent = self.as_antecedent + TERMS * lanes.stride
+        self.index.kernels.factor_hurdle(
+            lanes, rows, &hurdle, self.as_antecedent, self.as_consequent
+        )
+        return 0
+
+    cdef int report(self, const Lanes *lanes, int32_t rows, int length,
+                    Pairs pairs) except -1 nogil:
+        """Offer the rules among these pairs that pass."""
+        cdef bint transposed = pairs.chosen_are_consequents
+        cdef int32_t *hits = <int32_t *>reserve(self.hit_memory, 4 * pairs.size * lanes.stride)
+        cdef size_t found = self.index.kernels.screen(
+            pairs.counts, pairs.chosen, pairs.size, pairs.first, pairs.end, lanes.stride,
+            self.as_consequent if transposed else self.as_antecedent,
+            self.as_antecedent if transposed else self.as_consequent, hits
+        )
+        cdef unsigned hit, stride = lanes.stride, chosen, other
+        for hit in hits[:found]:
+            chosen, other = pairs.chosen[hit // stride], hit % stride
+            self.consider(lanes, rows, length, other if transposed else chosen,
+                          chosen if transposed else other, pairs.counts[hit])
+        self.work += 100 * found
+        return 0
+
+    cdef int consider(self, const Lanes *lanes, int32_t rows, int length, size_t extension,
+                      size_t consequent, int32_t count) except -1 nogil:
+        """Put one rule to every limit and test, the cheapest first."""
+        cdef Entry rule = Entry(
+            0, 0, count, field(lanes, COUNT)[extension], field(lanes, TOTAL)[consequent], length + 1
+        )
+        if (field(lanes, COLUMN)[extension] == field(lanes, COLUMN)[consequent]
+                or count < self.bounds.min_count or rule.cover < self.bounds.min_cover
+                or self.bounds.has_limits
+                and not self.bounds.meets_limits(count, rule.cover, rule.total)):
+            return 0
+        if self.ranking.by != P_VALUE:
+            rule.score = score_of(self.ranking, count, rule.cover, rule.total)
+            if not may_enter(self.ranking, &rule):
+                return 0
+        cdef Table table = table_of(rows, rule.cover, field(lanes, COUNT)[consequent], count)
+        cdef double critical = self.bounds.log_critical[length - 1], limit = 0
+        if self.bounds.filter >= PRODUCTIVE and table.a * table.d <= table.b * table.c:
+            return 0
+        if self.bounds.needs_p:
+            limit = self.bounds.log_limit(critical)
+            if log_point(&self.index.factorials, table) > limit:
+                return 0
+
+        self.path[length - 1] = field(lanes, LITERAL)[extension]
+        self.path[length] = field(lanes, LITERAL)[consequent]
+        self.counter.focus(self.path, length + 1)
+        if self.bounds.filter == NONREDUNDANT and not is_nonredundant(self.counter, rule.cover):
+            return 0
+        if self.bounds.filter == PRODUCTIVE and not is_productive(self.counter, count, rule.cover):
+            return 0
+        if self.bounds.needs_p:
+            rule.log_p = rule_log_p(self.counter, count, rule.cover, limit, &table)
+            if rule.log_p > (critical if self.bounds.filter == SIGNIFICANT else limit):
+                return 0
+            if self.ranking.by == P_VALUE:
+                rule.score = p_score(rule.log_p)
+        return self.ranking.offer(&rule, self.path, length)
+
+
+cdef inline double p_score(double log_p) noexcept nogil:
+    """Rounded to 36 bits, so that equal p-values tie although different tables gave them."""
+    cdef int exponent
+    cdef double fraction = frexp(-log_p, &exponent)
+    return ldexp(rint(ldexp(fraction, 36)), exponent - 36)
+
+
+cdef inline size_t vectors(Pairs pairs) noexcept nogil:
+    """How many vectors each word of the cover costs."""
+    return ((pairs.size + TILE - 1) // TILE * TILE
+            * ((pairs.end + BLOCK - 1) // BLOCK - pairs.first // BLOCK))
+
+
+cdef inline bint overlap(const uint64_t *one, const uint64_t *other, size_t words) noexcept nogil:
+    for word in range(words):
+        if one[word] & other[word]:
+            return True
+    return False

@@ -1,0 +1,134 @@
+"""The searches against unpruned enumeration, on data too wide for the exact oracle.
+
+These cases fill several vector blocks, mix dense and sparse covers, and split roots into shares.
+"""
+
+import os
+import random
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from sigmine.model.dataset import Baskets, Dataset
+from sigmine.model.query import RuleQuery
+from sigmine.model.rules import NO_LITERAL, Rules
+from sigmine.search import sweeps
+from sigmine.search.index import Index
+from sigmine.search.rules import find_rules, measure_rules
+from sigmine.search.runner import ThreadRunner
+
+SEEDS = int(os.environ.get("SIGMINE_TEST_SEEDS", 400))
+MAXX = 3
+
+
+def dense_baskets(rng):
+    rows, items = 400, 22
+    held = rng.random((rows, items)) < rng.uniform(0.05, 0.97, items)
+    for item in range(4, items, 2):
+        one, other = held[:, rng.choice(item, 2, replace=False)].T
+        follows = rng.random(rows) < rng.choice([0.5, 0.9, 1])
+        held[follows, item] = rng.choice([one & other, one | other, one ^ other, one])[follows]
+    return [tuple(np.flatnonzero(row).tolist()) for row in held], items
+
+
+def sparse_baskets(rng):
+    rows, items = 4000, 900
+    weights = 1 / np.arange(1, items + 1)
+    draws = rng.choice(items, (rows, 4), p=weights / weights.sum())
+    baskets = [set(row[: rng.integers(1, 5)].tolist()) for row in draws]
+    for _ in range(12):
+        bundle = rng.choice(rng.choice([12, 100, items]), 4, replace=False)
+        for row in rng.choice(rows, rng.integers(5, 80)):
+            baskets[row] = {*bundle[rng.random(4) < 0.8].tolist(), min(baskets[row])}
+    return [tuple(sorted(basket)) for basket in baskets], items
+
+
+@cache
+def enumerated(seed):
+    """An index, the count of every itemset that occurs, and every rule that holds, measured."""
+    baskets, items = (dense_baskets, sparse_baskets)[seed % 2](np.random.default_rng(seed))
+    cells = Baskets(np.cumsum([0, *map(len, baskets)]), np.int32([i for b in baskets for i in b]))
+    index = Index(Dataset(len(baskets), [str(i) for i in range(items)], cells, is_baskets=True))
+    counts = Counter(s for b in baskets for size in range(MAXX + 2) for s in combinations(b, size))
+    rules = [(s[:at] + s[at + 1 :], y) for s in counts if len(s) > 1 for at, y in enumerate(s)]
+    padded = np.int32([x + (NO_LITERAL,) * (MAXX - len(x)) for x, _ in rules])
+    with ThreadRunner() as runner:
+        measured = measure_rules(index, Rules(padded, np.int32([y for _, y in rules])), runner)
+    facts = []
+    for x, y in rules:
+        count, cover = counts[tuple(sorted((*x, y)))], counts[x]
+        subsets = [s for size in range(len(x)) for s in combinations(x, size)]
+        productive = all(count * counts[s] > counts[tuple(sorted((*s, y)))] * cover for s in subsets)
+        nonredundant = all(counts[s] > cover for s in subsets)
+        facts.append((count, cover, counts[y,], len(x), productive, nonredundant))
+    return index, measured, np.array(facts).T
+
+
+def random_query(rng, items):
+    def side(share):
+        return np.array([rng.random() < share for _ in range(items)] + [False] * items)
+
+    by = rng.choice(["leverage", "lift", "confidence", "support", "coverage", "p"])
+    return RuleQuery(
+        in_antecedent=side(rng.choice([1, 1, 0.6])),
+        in_consequent=side(rng.choice([1, 1, 0.5, 0.1])),
+        name_rank=np.arange(2 * items, dtype=np.int32),
+        log_critical=tuple(-rng.choice([1.0, 3.0, 8.0, 20.0]) - size for size in range(MAXX)),
+        top=rng.choice([1, 10, 100, 1000, None]),
+        by=by,
+        filter=rng.choice(["significant", "significant", "productive", "nonredundant", "none"]),
+        min_count=rng.choice([1, 1, 3]),
+        min_confidence=rng.choice([None, None, None, Fraction(1, 2)]),
+        m_estimate=Fraction(rng.choice([0, 2]) if by in ("lift", "confidence") else 0),
+    )
+
+
+def unpruned(query, rows, rules, facts):
+    """The places of the rules that the query asks for, in order."""
+    count, cover, total, length, productive, nonredundant = facts
+    allowed = query.in_antecedent[rules.antecedents] | (rules.antecedents == NO_LITERAL)
+    kept = allowed.all(axis=1) & query.in_consequent[rules.consequents] & (count >= query.min_count)
+    kept &= count >= cover * float(query.min_confidence or 0)
+    kept &= {
+        "significant": rules.log_p <= np.array(query.log_critical)[length - 1],
+        "productive": productive > 0,
+        "nonredundant": nonredundant > 0,
+        "none": True,
+    }[query.filter]
+    m = int(query.m_estimate)
+    score = {  # one division of small integers each, so that equal ratios give equal floats
+        "leverage": count * rows - cover * total,
+        "lift": (count * rows + m * total) / ((cover + m) * total),
+        "confidence": (count * rows + m * total) / (cover + m),
+        "support": count,
+        "coverage": cover,
+        "p": -rules.log_p,
+    }[query.by]
+    places = np.flatnonzero(kept)
+    keys = [rules.consequents, *rules.antecedents.T[::-1], length, -count, -score]
+    return places[np.lexsort([key[places] for key in keys])][: query.top]
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_pruning_loses_no_rule(seed, monkeypatch):
+    rng = random.Random(seed)
+    monkeypatch.setattr(sweeps, "SMALLEST_TASK", rng.choice([1, sweeps.SMALLEST_TASK]))
+    monkeypatch.setenv("SIGMINE_KERNELS", rng.choice(["portable", "popcnt", "avx2", "avx512"]))
+    indexed, rules, facts = enumerated(seed % max(4, SEEDS // 100))
+    index = Index(indexed.dataset)
+    query = random_query(rng, index.items)
+    with ThreadRunner(rng.choice([1, 3])) as runner:
+        found, complete = find_rules(index, query, runner)
+
+    expected = unpruned(query, index.rows, rules, facts)
+    assert complete
+    assert found.log_p == pytest.approx(rules.log_p[expected], rel=1e-9, abs=1e-9)
+    if query.by != "p":  # p-values that differ only by rounding may come in either order
+        width = found.antecedents.shape[1]
+        assert np.array_equal(found.antecedents, rules.antecedents[expected, :width])
+        assert np.array_equal(found.consequents, rules.consequents[expected])
+        assert np.array_equal([found.count, found.antecedent_count], facts[:2, expected])
