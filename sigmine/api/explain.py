@@ -12,7 +12,8 @@ import numpy as np
 from sigmine.api.mine import Mining
 from sigmine.api.queries import exact
 from sigmine.api.rule_text import WrittenRule, parse_rule
-from sigmine.api.steps import sort_keywords
+from sigmine.api.steps import Prepared, sort_keywords
+from sigmine.data import read
 from sigmine.model.keywords import MineKeywords
 from sigmine.model.rules import NO_LITERAL, MeasuredRules, Rules
 from sigmine.model.settings import MineSettings
@@ -44,9 +45,15 @@ def explain(data: object, rule: WrittenRule | Rule, **options: Unpack[MineKeywor
     1
     """
     settings, reading, running = sort_keywords(MineSettings, options)
-    mining = Mining(data, settings, reading, running)
     written = (rule.antecedent, rule.consequent) if isinstance(rule, Rule) else rule
-    antecedent, consequent = parse_rule(written, mining.prepared.literals)
+    source = read(data, reading)
+    prepared = Prepared(source, reading, settings.exclude)
+    excluded = prepared.encoding.excluded
+    unused = [name for name in excluded if not any(name + sign in str(written) for sign in "=<>")]
+    if len(unused) < len(excluded):  # the rule needs an excluded column to be read after all
+        prepared = Prepared(source, reading, unused)
+    mining = Mining(prepared, settings, running.threads)
+    antecedent, consequent = parse_rule(written, prepared.literals)
     with open_runner(**running.as_dict()) as runner:
         trial = _Trial(mining, antecedent, consequent, runner)
         failures = list(trial.failures())

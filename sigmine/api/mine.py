@@ -12,9 +12,8 @@ from sigmine.api.queries import rule_query, rule_sides, rule_space
 from sigmine.api.steps import Prepared, describe_settings, describe_space, sort_keywords
 from sigmine.data import fingerprint, read
 from sigmine.model.keywords import MineKeywords
-from sigmine.model.read_options import ReadOptions
 from sigmine.model.rules import NO_LITERAL, MeasuredRules
-from sigmine.model.settings import MineSettings, RunOptions
+from sigmine.model.settings import MineSettings
 from sigmine.results.base import Run
 from sigmine.results.rules import RuleSet
 from sigmine.search.launch import open_runner
@@ -39,26 +38,24 @@ def mine(data: object, **options: Unpack[MineKeywords]) -> RuleSet:
     ['tea -> milk']
     """
     settings, reading, running = sort_keywords(MineSettings, options)
-    mining = Mining(data, settings, reading, running)
+    prepared = Prepared(read(data, reading), reading, settings.exclude)
+    mining = Mining(prepared, settings, running.threads)
     with open_runner(**running.as_dict()) as runner:
-        rules, complete = find_rules(mining.prepared.index, mining.query, runner)
+        rules, complete = find_rules(prepared.index, mining.query, runner)
     return mining.result("mine", rules, complete)
 
 
 class Mining:
     """A search for rules on all rows, ready to run."""
 
-    def __init__(
-        self, data: object, settings: MineSettings, reading: ReadOptions, running: RunOptions
-    ) -> None:
-        self.settings, self._reading, self._running = settings, reading, running
-        self.prepared = Prepared(read(data, reading), reading, settings.exclude)
-        literals = self.prepared.literals
+    def __init__(self, prepared: Prepared, settings: MineSettings, threads: int | None) -> None:
+        self.prepared, self.settings, self._threads = prepared, settings, threads
+        literals = prepared.literals
         sides = rule_sides(literals, settings)
         self._space = rule_space(literals, sides, settings.maxx)
         self._penalties = rule_penalties(self._space, settings.correction)
         critical = critical_values(settings.alpha, self._penalties)
-        self.query = rule_query(settings, literals.names, sides, self.prepared.index.rows, critical)
+        self.query = rule_query(settings, literals.names, sides, prepared.index.rows, critical)
 
     def result(self, command: str, rules: MeasuredRules, complete: bool) -> RuleSet:
         prepared, settings = self.prepared, self.settings
@@ -68,7 +65,9 @@ class Mining:
         search = describe_space(self._space, settings.alpha, self._penalties)
         search |= {"complete": complete, "seconds": prepared.seconds()}
         data = prepared.data | {"fingerprints": [fingerprint(prepared.dataset)]}
-        run = Run(command, describe_settings(settings, self._reading), data, search, prepared.notes)
+        run = Run(
+            command, describe_settings(settings, prepared.reading), data, search, prepared.notes
+        )
         return RuleSet(
             run,
             rules,
@@ -83,7 +82,7 @@ class Mining:
         longest = min(self.settings.maxx, _NEAREST_MAXX)
         loose = replace(self.query, top=1, by="p", m_estimate=Fraction(0))
         misses = []
-        with ThreadRunner(self._running.threads, _NEAREST_SECONDS) as runner:
+        with ThreadRunner(self._threads, _NEAREST_SECONDS) as runner:
             for maxx in range(1, longest + 1):
                 query = replace(loose, log_critical=(log_level(_NEAREST_ALPHA),) * maxx)
                 best, complete = find_rules(self.prepared.index, query, runner)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from sigmine.data import Encoding
 from sigmine.errors import OptionError
 from sigmine.model.dataset import Baskets, Dataset
 from sigmine.model.literals import LiteralNames
@@ -28,13 +29,14 @@ class Literals:
     """The items of a data set and their negations. Masks have the items, then the negations."""
 
     def __init__(
-        self, dataset: Dataset, item_counts: NDArray[np.int64], column_names: Sequence[str]
+        self, dataset: Dataset, item_counts: NDArray[np.int64], encoding: Encoding
     ) -> None:
         self.names = LiteralNames(dataset.item_names)
         self.columns = np.tile(dataset.item_columns, 2)
         self._items = len(dataset.item_names)
-        # A column that was excluded as a whole has no items, but its name is no mistake.
-        self._column_items = dict.fromkeys(column_names, range(0))
+        # A column that was left out has no items, but naming it or its values is no mistake.
+        self._column_items = {column.name: range(0) for column in encoding.columns}
+        self._unread = tuple(column + sign for column in encoding.excluded for sign in "=<>")
         if not isinstance(dataset.cells, Baskets):
             self._column_items |= {column.name: column.items for column in dataset.cells}
         occurs = item_counts > 0
@@ -107,4 +109,4 @@ class Literals:
         for column in columns:
             span = self._column_items[column]
             items[span.start : span.stop] = True
-        return items if columns or items.any() else None
+        return items if columns or items.any() or pattern.startswith(self._unread) else None

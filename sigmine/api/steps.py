@@ -68,14 +68,14 @@ class Prepared:
     """Rows whose items have been learnt, encoded and indexed."""
 
     def __init__(self, source: Source, reading: ReadOptions, exclude: Sequence[str]) -> None:
+        self.reading = reading
         self.encoding = learn(source, reading, exclude)
         self.dataset = encode(source, self.encoding)
         self.data = describe_source(source, len(self.dataset.item_names))
         self.notes = [*source.notes, *self.encoding.notes]
         self._started = time.perf_counter()
         self.index = Index(self.dataset)
-        columns = [*self.encoding.excluded, *(column.name for column in self.encoding.columns)]
-        self.literals = Literals(self.dataset, self.index.item_counts, columns)
+        self.literals = Literals(self.dataset, self.index.item_counts, self.encoding)
 
     def seconds(self) -> float:
         """The time since the rows were encoded."""
