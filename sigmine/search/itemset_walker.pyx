@@ -29,7 +29,7 @@ cdef class ItemsetWalker(Walker):
         if (field(&parent.lanes, COUNT)[own]
                 < self.bounds.need_by_literal[field(&parent.lanes, LITERAL)[own]]):
             return False
-        if (position + 1 == parent.extension_count or not is_mine(self, position, length)
+        if (position + 1 == parent.extension_count or not is_mine(self, parent, position, length)
                 or not self.open(parent, branch, position, lowest, length)):
             return True
 

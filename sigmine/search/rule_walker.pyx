@@ -44,7 +44,7 @@ cdef class RuleWalker(Walker):
 
     cdef bint step(self, Cover parent, Branch branch, size_t position, size_t lowest,
                    int length) except -1 nogil:
-        cdef bint mine = is_mine(self, position, length)
+        cdef bint mine = is_mine(self, parent, position, length)
         if not mine and not parent.is_dense:
             return True
         # Below a dense cover, each extension's hopeful consequents are kept for its siblings.

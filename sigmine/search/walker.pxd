@@ -5,6 +5,7 @@ from sigmine.search.branch cimport Branch
 from sigmine.search.counter cimport Counter
 from sigmine.search.cover cimport Cover
 from sigmine.search.index cimport MOST_LITERALS, Index
+from sigmine.search.kernels cimport LITERAL, field
 from sigmine.search.ranking cimport Ranking
 
 
@@ -27,9 +28,13 @@ cdef class Walker:
                    int length) except -1 nogil
 
 
-cdef inline bint is_mine(Walker walker, size_t position, int length) noexcept nogil:
-    """Whether this task, of those that share a root, takes the extension at `position`."""
-    return length != 2 or position % walker.shares == walker.share
+cdef inline bint is_mine(Walker walker, Cover parent, size_t position, int length) noexcept nogil:
+    """Whether this task, of those that share a root, takes the extension at `position`.
+
+    The literal decides: tasks start from different floors, so their positions differ.
+    """
+    cdef size_t literal = field(&parent.lanes, LITERAL)[parent.extensions[position]]
+    return length != 2 or literal % walker.shares == walker.share
 
 
 cdef inline bint reports(Walker walker, int length) noexcept nogil:
