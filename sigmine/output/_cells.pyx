@@ -5,9 +5,9 @@ A column of text is a pair (starts, text), laid out like Arrow's large strings.
 
 import numpy as np
 
-from libc.math cimport floor, isfinite, llround, pow
+from libc.math cimport floor, isfinite, isnan, llround, pow
 from libc.stdint cimport int32_t, int64_t, uint8_t
-from libc.string cimport memcpy
+from libc.string cimport memchr, memcpy
 
 cpdef enum Hazard:
     QUOTE = 1  # a CSV cell that holds this name must be quoted
@@ -18,8 +18,12 @@ cdef enum:
     LONGEST_P = 40
 
 
+cdef uint8_t* address(uint8_t[::1] array):
+    return &array[0]
+
+
 cdef inline int64_t put(
-    uint8_t[::1] out, int64_t at, const uint8_t* text, int64_t size
+    uint8_t* out, int64_t at, const uint8_t* text, int64_t size
 ) noexcept nogil:
     memcpy(&out[at], text, size)
     return at + size
@@ -42,7 +46,7 @@ def join_names(
         size += name_starts[ids[k] + 1] - name_starts[ids[k]] + gap
     cell_starts, text = np.zeros(rows + 1, np.int64), np.empty(size, np.uint8)
     cdef int64_t[::1] ends = cell_starts[1:]
-    cdef uint8_t[::1] out = text
+    cdef uint8_t* out = address(text)
     with nogil:
         for row in range(rows):
             first, found = starts[row], 0
@@ -109,7 +113,7 @@ def spell_p(const double[::1] log10, int digits):
     cdef int64_t at = 0, unit = <int64_t>pow(10, digits - 1)
     cell_starts, text = np.zeros(rows + 1, np.int64), np.empty(rows * LONGEST_P, np.uint8)
     cdef int64_t[::1] ends = cell_starts[1:]
-    cdef uint8_t[::1] out = text
+    cdef uint8_t* out = address(text)
     with nogil:
         for row in range(rows):
             at += put_p(&out[at], log10[row], unit)
@@ -118,34 +122,30 @@ def spell_p(const double[::1] log10, int digits):
 
 
 def split_numbers(
-    const uint8_t[::1] lines, Py_ssize_t rows, bint add_point, bytes infinity, bytes undefined
+    bytes array, Py_ssize_t rows, const double[::1] reals, bytes infinity, bytes undefined
 ):
-    """Cells from Arrow's spelling of one number a line, with other words for inf and nan."""
+    """The cells of a JSON array of numbers. Where it has null, `reals` says what that stood for."""
     cdef Py_ssize_t row
-    cdef int64_t at = 0, read = 0, start
+    cdef int64_t at = 0, infinity_size = len(infinity), undefined_size = len(undefined)
     cdef const uint8_t* infinity_text = infinity
     cdef const uint8_t* undefined_text = undefined
-    cdef int64_t infinity_size = len(infinity), undefined_size = len(undefined)
-    cdef bint whole
+    cdef const uint8_t* start = <const uint8_t*>array + 1
+    cdef const uint8_t* closing = start + len(array) - 2
+    cdef const uint8_t* end
     cell_starts = np.zeros(rows + 1, np.int64)
-    text = np.empty(lines.shape[0] + rows * max(2, infinity_size, undefined_size), np.uint8)
+    text = np.empty(len(array) + rows * max(infinity_size, undefined_size), np.uint8)
     cdef int64_t[::1] ends = cell_starts[1:]
-    cdef uint8_t[::1] out = text
+    cdef uint8_t* out = address(text)
     with nogil:
         for row in range(rows):
-            start, whole = read, add_point
-            while lines[read] != b"\n":
-                whole &= lines[read] != b"." and lines[read] != b"e"
-                read += 1
-            if lines[read - 1] == b"f":
-                at = put(out, at, infinity_text, infinity_size)
-            elif lines[read - 1] == b"n":
+            end = <uint8_t*>memchr(start, b",", closing - start) if row + 1 < rows else closing
+            if start[0] != b"n":
+                at = put(out, at, start, end - start)
+            elif isnan(reals[row]):
                 at = put(out, at, undefined_text, undefined_size)
             else:
-                at = put(out, at, &lines[start], read - start)
-                at = put(out, at, b".0", 2 * whole)
-            read += 1
-            ends[row] = at
+                at = put(out, at, infinity_text, infinity_size)
+            ends[row], start = at, end + 1
     return cell_starts, text[:at]
 
 
@@ -159,7 +159,7 @@ def join_lines(list cells, list glue):
     line_starts += np.arange(rows + 1) * sum(map(len, glue))
     lines = np.empty(line_starts[rows], np.uint8)
     cdef int64_t[::1] at = line_starts
-    cdef uint8_t[::1] out = lines
+    cdef uint8_t* out = address(lines)
     nothing = (np.zeros(rows + 1, np.int64), b"")
     for (starts, text), after in zip([nothing, *cells], glue, strict=True):
         with nogil:

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from sigmine.output.columns import Column, Columns, Lists, Names, PValues
-from sigmine.output.spelling import NameSpeller, number_array
+from sigmine.output.spelling import NameSpeller
 
 
 def to_table(batches: Iterable[Columns]) -> pa.Table:
@@ -41,4 +41,8 @@ def _array(column: Column) -> pa.Array:
     if isinstance(column, Names):
         buffers = map(pa.py_buffer, NameSpeller(str)(column))
         return pa.Array.from_buffers(pa.large_string(), len(column), [None, *buffers])
-    return number_array(column.values() if isinstance(column, PValues) else np.asarray(column))
+    # By way of buffers, for `pa.array` would import pandas.
+    numbers = column.values() if isinstance(column, PValues) else np.ascontiguousarray(column)
+    data = np.packbits(numbers, bitorder="little") if numbers.dtype == bool else numbers
+    kind = pa.from_numpy_dtype(numbers.dtype)
+    return pa.Array.from_buffers(kind, len(numbers), [None, pa.py_buffer(data)])

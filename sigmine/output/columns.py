@@ -2,12 +2,18 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, Self, TypeAlias
+from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 LN10 = math.log(10)
+
+
+class NameTable(Protocol):
+    """Gives the name of each id. It need not spell a name until asked."""
+
+    def __getitem__(self, at: int, /) -> str: ...
 
 
 class Lists:
@@ -20,7 +26,7 @@ class Lists:
         self,
         starts: NDArray[np.int64],
         ids: NDArray[np.int32],
-        names: Sequence[str] | None,
+        names: NameTable | None,
         separator: str = " & ",
     ) -> None:
         self.starts = np.ascontiguousarray(starts, np.int64)
@@ -29,7 +35,7 @@ class Lists:
         self.separator = separator
 
     @classmethod
-    def from_padded(cls, matrix: NDArray[np.int32], names: Sequence[str]) -> Self:
+    def from_padded(cls, matrix: NDArray[np.int32], names: NameTable) -> Self:
         """One list for each row of a matrix whose shorter rows are padded with negatives."""
         filled = matrix >= 0
         starts = np.zeros(len(matrix) + 1, np.int64)
@@ -64,7 +70,7 @@ class Lists:
 class Names:
     """Row r holds `names[ids[r]]`."""
 
-    def __init__(self, ids: NDArray[np.integer[Any]], names: Sequence[str]) -> None:
+    def __init__(self, ids: NDArray[np.integer[Any]], names: NameTable) -> None:
         self.ids = np.ascontiguousarray(ids, np.int32)
         self.names = names
 

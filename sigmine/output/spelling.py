@@ -1,40 +1,26 @@
 """Turns columns into cells of text, in the way that one file format spells them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Any, TypeAlias
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.csv
+import orjson
 from numpy.typing import NDArray
 
 from sigmine.output import _cells
-from sigmine.output.columns import Lists, Names
+from sigmine.output.columns import Lists, Names, NameTable
 
 Cells: TypeAlias = tuple[NDArray[np.int64], NDArray[np.uint8]]
 """Where each cell starts, and the UTF-8 text of them all."""
 
-_NO_HEADER = pyarrow.csv.WriteOptions(include_header=False, batch_size=1 << 16)
 
-
-def number_array(values: NDArray[Any]) -> pa.Array:
-    """A NumPy array as an Arrow array. `pa.array` would import pandas."""
-    data = np.packbits(values, bitorder="little") if values.dtype == bool else values
-    buffer = pa.py_buffer(np.ascontiguousarray(data))
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
-
-
-def spell_numbers(
-    values: NDArray[Any], infinity: bytes, undefined: bytes, *, add_point: bool = True
-) -> Cells:
-    """The shortest spelling that reads back exactly. `add_point` keeps 1.0 from becoming 1."""
-    sink = pa.BufferOutputStream()
-    batch = pa.RecordBatch.from_arrays([number_array(values)], names=[""])
-    pyarrow.csv.write_csv(batch, sink, _NO_HEADER)
-    lines = np.frombuffer(sink.getvalue(), np.uint8)
-    add_point = add_point and values.dtype.kind == "f"
-    return _cells.split_numbers(lines, len(values), add_point, infinity, undefined)
+def spell_numbers(values: NDArray[Any], infinity: bytes, undefined: bytes) -> Cells:
+    """The shortest spelling of each number that reads back exactly."""
+    reals = np.ascontiguousarray(values, np.float64) if values.dtype.kind == "f" else None
+    values = np.ascontiguousarray(values) if reals is None else reals
+    array = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)
+    return _cells.split_numbers(array, len(values), reals, infinity, undefined)
 
 
 def p_text(log10: float, digits: int = 2) -> str:
@@ -61,7 +47,7 @@ class NameSpeller:
             rows, slots, self._starts, self._text, self._flags, separator.encode()
         )
 
-    def _reset(self, names: Sequence[str] | None) -> None:
+    def _reset(self, names: NameTable | None) -> None:
         self._names = names
         self._slots = np.zeros(0, np.int32)  # by id: its place among the names spelt, or -1
         self._starts = np.zeros(1, np.int64)

@@ -9,7 +9,7 @@ from typing import IO
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
@@ -21,9 +21,17 @@ from sigmine.output.text import write_plain
 MAX_ROWS = 1000  # nobody scrolls through more, and rich would take minutes over a million
 PAGE_WIDTH = 100
 GAP = 2
-NARROWEST_TEXT = 20
-ROOMY_TEXT = 48
-_SHORT_HEADINGS = {"confidence": "conf.", "explore confidence": "explore conf."}
+NARROWEST_TEXT = 16
+COMFORTABLE_TEXT = 36
+ROOMY_TEXT = 56
+# Used in this order, for as long as the text is short of room.
+_SHORT_HEADINGS = {
+    "explore confidence": "explore conf.",
+    "confidence": "conf.",
+    "accepted": "passed",
+    "support": "supp.",
+    "leverage": "lev.",
+}
 
 
 def write_table(batches: Iterable[Columns], stream: IO[bytes]) -> None:
@@ -35,8 +43,8 @@ def write_table(batches: Iterable[Columns], stream: IO[bytes]) -> None:
     if not total:
         return
     with _console(stream) as console:
-        columns = list(show(first))
-        if columns[0].is_text and _room(columns, console.width) >= ROOMY_TEXT + 5:
+        columns = _fit_headings(list(show(first)), console.width)
+        if columns[0].is_text and _room(columns, console.width) >= ROOMY_TEXT:
             columns.insert(0, Shown("#", False, [[str(k + 1)] for k in range(row_count(first))]))
         if _room(columns, console.width) >= NARROWEST_TEXT:
             console.print(_table(columns, console.width))
@@ -84,19 +92,20 @@ def _console(stream: IO[bytes]) -> Iterator[Console]:
 def _table(columns: list[Shown], width: int) -> Table:
     """Numbers keep their width, and the text columns share what is left."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    if _room(columns, width) < ROOMY_TEXT:
-        columns = _shortened(columns)
     widths = _widths(columns, width)
     for column, column_width in zip(columns, widths, strict=True):
-        justify = "left" if column.is_text else "right"
+        justify: JustifyMethod = "left" if column.is_text else "right"
         table.add_column(Text(column.heading), width=column_width, justify=justify, overflow="fold")
     for row in zip(*(column.cells for column in columns), strict=True):
         table.add_row(*map(_cell, row, widths))
     return table
 
 
-def _shortened(columns: list[Shown]) -> list[Shown]:
-    return [c._replace(heading=_SHORT_HEADINGS.get(c.heading, c.heading)) for c in columns]
+def _fit_headings(columns: list[Shown], width: int) -> list[Shown]:
+    for long, short in _SHORT_HEADINGS.items():
+        if _room(columns, width) < COMFORTABLE_TEXT:
+            columns = [c._replace(heading=short) if c.heading == long else c for c in columns]
+    return columns
 
 
 def _natural_width(column: Shown) -> int:
@@ -106,7 +115,7 @@ def _natural_width(column: Shown) -> int:
 
 def _room(columns: list[Shown], width: int) -> int:
     """The width that the numbers leave for text."""
-    numbers = sum(_natural_width(column) for column in _shortened(columns) if not column.is_text)
+    numbers = sum(_natural_width(column) for column in columns if not column.is_text)
     return width - numbers - GAP * (len(columns) - 1)
 
 

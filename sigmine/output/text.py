@@ -75,7 +75,7 @@ def write_plain(batches: Iterable[Columns], stream: IO[bytes]) -> None:
         if isinstance(column, PValues):
             return _cells.spell_p(column.log10(), PLAIN_P_DIGITS)
         if isinstance(column, np.ndarray):
-            return spell_numbers(_rounded(column), b"inf", b"-", add_point=False)
+            return spell_numbers(_rounded(column), b"inf", b"-")
         return names(column, column.separator if isinstance(column, Lists) else "")
 
     spellers = _spellers(one_line)
@@ -98,7 +98,8 @@ def _objects(batches: Iterable[Columns], before: str, after: str) -> Iterator[me
 
     spellers, numbers = _spellers(encode_basestring_ascii), NameSpeller(str)
     for columns in batches:
-        glue, closing = [], ""
+        glue: list[str] = []
+        closing = ""
         for name, column in columns.items():
             lead = f"{closing}, " if glue else before + "{"
             opening, closing = "[]" if isinstance(column, Lists) else ("", "")

@@ -35,16 +35,11 @@ class ScoredRow(NamedTuple):
     fired: tuple[int, ...]
 
 
-class _RuleTexts(Sequence[str]):
-    """`a & b -> c` for each rule, spelt only for those that are used."""
-
+class _RuleTexts:
     def __init__(self, rules: RuleSet) -> None:
         self._rules = rules
 
-    def __len__(self) -> int:
-        return len(self._rules)
-
-    def __getitem__(self, at: Any) -> str:
+    def __getitem__(self, at: int) -> str:
         return self._rules.text(at)
 
 
@@ -88,12 +83,12 @@ class Applied(Tabular):
         self._rows = self._fired_on = self._advised = 0
         for matches in self._matches():
             self._rows += len(matches.row_ids)
-            self._fired_on += np.count_nonzero(np.diff(matches.fired_starts))
-            self._advised += np.count_nonzero(np.diff(matches.best_starts))
+            self._fired_on += int(np.count_nonzero(np.diff(matches.fired_starts)))
+            self._advised += int(np.count_nonzero(np.diff(matches.best_starts)))
             batch = self._columns(matches, texts)
             yield {name: batch[name] for name in names}
 
-    def _columns(self, matches: Matches, texts: Sequence[str]) -> Columns:
+    def _columns(self, matches: Matches, texts: _RuleTexts) -> Columns:
         ids, starts, best = matches.row_ids, matches.best_starts, matches.best
         return {
             "row": ids if isinstance(ids, np.ndarray) else Names.of(ids),

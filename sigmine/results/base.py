@@ -5,6 +5,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import PurePath
 from typing import IO, TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, overload
 
 import numpy as np
@@ -115,11 +116,11 @@ class Result(Tabular, Sequence[Record]):
         from sigmine.output.report import Report, write_report
 
         report = Report(
-            title=f"{self.key.capitalize()} in {self.data.get('name', 'the data')}",
+            title=f"{self.key.capitalize()} in {PurePath(self.data.get('name', 'the data')).name}",
             noun=self.key,
             guarantee=self.guarantee,
             summary=[line for line in self.summary() if line != self.guarantee],
-            settings=sentences.settings_in_words(self.run.command, self.settings),
+            settings=sentences.settings_in_words(self.run.command, self.settings, self.data),
             columns=self._all_columns,
             shown=self._names(format, columns),
             plotted=self.plotted,

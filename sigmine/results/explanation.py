@@ -11,7 +11,7 @@ import numpy as np
 from sigmine.output.columns import LN10, Columns, Names, PValues
 from sigmine.output.spelling import p_text
 from sigmine.results import sentences
-from sigmine.results.fisher_test import FisherTest
+from sigmine.results.fisher_test import ROUNDS, FisherTest
 from sigmine.results.page import Page
 from sigmine.results.rules import RuleSet
 from sigmine.results.sentences import counted, percent
@@ -67,8 +67,10 @@ class Explanation(Page):
             f"one-sided Fisher tests, each on whether its rows hold {rule.consequent} more often "
             "than the other rows of a more general rule."
         )
-        for test in self.tests:
-            yield self._table(test)
+        for rows, wording in ROUNDS.items():
+            if tests := [test for test in self.tests if test.rows == rows]:
+                yield from [f"And again, {wording}:"] * bool(wording)
+                yield self._table(tests)
 
     def _needed(self) -> str:
         levels = self._found.search.get("log10_critical") or []
@@ -93,17 +95,20 @@ class Explanation(Page):
             f"ratio is {_ratio(rule.risk_ratio)} and the odds ratio {_ratio(rule.odds_ratio)}."
         )
 
-    def _table(self, test: FisherTest) -> Columns:
-        title, labels = test.wording(self.rule.antecedent)
-        hits, misses = np.array([test.a, test.c]), np.array([test.b, test.d])
+    def _table(self, tests: list[FisherTest]) -> Columns:
+        """Two lines for each test."""
+        items = self.rule.antecedent
+        hits = np.ravel([(test.a, test.c) for test in tests])
+        misses = np.ravel([(test.b, test.d) for test in tests])
         with np.errstate(invalid="ignore"):
             share = hits / (hits + misses)
         return {
-            title: Names.of(labels),
-            "with consequent": hits,
-            "without consequent": misses,
+            "among": Names.of([text for test in tests for text in (test.among(items), "")]),
+            "rows": Names.of([text for test in tests for text in test.labels(items)]),
+            "hold it": hits,
+            "do not": misses,
             "share": share,
-            "p_value": PValues(np.array([test.log10_p * LN10, np.nan])),
+            "p_value": PValues(np.ravel([(test.log10_p * LN10, np.nan) for test in tests])),
         }
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_ROUNDS = {
+ROUNDS = {
     "all": "",
-    "known": ", where no column of the rule is missing",
-    "nonempty": ", in baskets that hold some item outside the rule",
+    "known": "where no column of the rule is missing",
+    "nonempty": "in baskets that hold some item outside the rule",
 }
 
 
@@ -26,9 +26,12 @@ class FisherTest(NamedTuple):
     d: int
     log10_p: float
 
-    def wording(self, antecedent: Sequence[str]) -> tuple[str, list[str]]:
-        """A title for the table, and the labels of its two rows."""
+    def among(self, antecedent: Sequence[str]) -> str:
+        """The generalisation, in words."""
         rest = [item for item in antecedent if self.without not in (None, item)]
+        return " & ".join(rest) or "all rows"
+
+    def labels(self, antecedent: Sequence[str]) -> list[str]:
+        """The labels of the table's two rows."""
         varied = self.without or (antecedent[0] if len(antecedent) == 1 else "the antecedent")
-        title = f"Among {'rows with ' + ' & '.join(rest) if rest else 'all rows'}"
-        return title + _ROUNDS[self.rows], [f"with {varied}", "without"]
+        return [f"with {varied}", "without"]

@@ -1,6 +1,5 @@
 """The result of `itemsets`."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sigmine.model.rules import Itemsets
-from sigmine.output.columns import Column, Lists
+from sigmine.output.columns import Column, Lists, NameTable
 from sigmine.output.spelling import p_text
 from sigmine.results.base import Result, Run, p_columns
 from sigmine.results.sentences import any_false, counted
@@ -49,7 +48,7 @@ class ItemsetList(Result[Itemset]):
         run: Run,
         itemsets: Itemsets,
         log_p_adjusted: NDArray[np.float64],
-        item_names: Sequence[str],
+        item_names: NameTable,
     ) -> None:
         super().__init__(run)
         self.itemsets = itemsets

@@ -34,8 +34,8 @@ def guarantee(run: Run) -> str:
             promise = any_false(noun, settings["alpha"])
         else:
             promise = (
-                f"If the rows are independent, the expected share of these {noun} that are a "
-                f"product of chance is at most {percent(settings['alpha'])}."
+                f"If the rows are independent, the expected share of these {noun} that are "
+                f"due to chance is at most {percent(settings['alpha'])}."
             )
         return promise.replace("the rows", "the groups") if settings.get("split_by") else promise
     if settings["filter"] != "significant":
@@ -73,8 +73,10 @@ def mining_findings(run: Run, found: int) -> list[str]:
     elif found == settings["top"]:
         outcome = f"Found the top {counted(found, rule)} by {settings['by']}; there may be more."
     else:
-        outcome = f"Found {counted(found, rule)}, ranked by {settings['by']}; there are no others."
-        outcome = outcome.replace("others", "others" + _within_limits(settings))
+        outcome = (
+            f"Found {counted(found, rule)}, ranked by {settings['by']}; there are no "
+            f"others{_within_limits(settings)}."
+        )
     return [f"{space}.", outcome]
 
 
@@ -90,13 +92,15 @@ def testing_findings(run: Run) -> list[str]:
             f"Candidates: {counted(search['candidates'], 'rule')}, the best by {settings['by']} "
             f"(filter: {settings['filter']})."
         )
-        tested = "the holdout rows, which the measures are of"
+        tested = "the holdout rows"
     if not search["complete"]:
         lines.append("Incomplete: the time limit stopped the search for candidates.")
     lines.append(
         f"Accepted {search['accepted']:,} of {counted(search['candidates'], 'rule')} on {tested} "
         f"({_CORRECTIONS[settings['correction']]}, alpha {settings['alpha']:g})."
     )
+    if search["accepted"] and "explore_rows" in data:
+        lines[-1] += " The measures are those of these rows."
     if search["candidates"] and not search["accepted"]:
         lines.append(
             "That is too little evidence, not proof that nothing is there. --show-rejected shows "

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from sigmine.model.choices import MAX_ANTECEDENT_ITEMS
 from sigmine.model.literals import LiteralNames
 from sigmine.model.rules import MeasuredRules
 from sigmine.output.columns import LN10, Column, Lists, Names
@@ -16,7 +17,7 @@ from sigmine.output.escape import one_line
 from sigmine.output.spelling import p_text
 from sigmine.results import rule_summary
 from sigmine.results.base import Result, Run, p_columns
-from sigmine.results.fisher_test import FisherTest
+from sigmine.results.fisher_test import ROUNDS, FisherTest
 from sigmine.stats.effects import Tables
 
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ class RuleSet(Result[Rule]):
         self.accepted = accepted
         self.explore_confidence = explore_confidence
         self._tables = tables
-        self._nearest_miss = nearest_miss
+        self._nearest_miss = None if len(rules) else nearest_miss
         self.shown = self._default_columns()
 
     def __len__(self) -> int:
@@ -197,7 +198,10 @@ class RuleSet(Result[Rule]):
         return rule_summary.why_empty(self.run, self._nearest_miss and self._nearest_miss())
 
     def _detail(self, position: int) -> dict[str, Any]:
-        tests, remark = self.tests(position), "The rule's p-value is the largest of these."
+        tests, remark = (
+            self.tests(position),
+            "The rule's p-value is the largest of its one-sided Fisher tests.",
+        )
         if not tests:
             cells = (int(getattr(self._counts, cell)[position]) for cell in "abcd")
             tests = [FisherTest._make([None, "all", *cells, math.nan])]
@@ -205,7 +209,8 @@ class RuleSet(Result[Rule]):
         antecedent = [self.names[item] for item in self._antecedent(position)]
         tables = []
         for test in tests:
-            title, labels = test.wording(antecedent)
+            title = f"Among {test.among(antecedent)}, {ROUNDS[test.rows]}".rstrip(", ")
+            labels = test.labels(antecedent)
             cells_and_p = [test.a, test.b, test.c, test.d], p_text(test.log10_p)
             tables.append([one_line(title), list(map(one_line, labels)), *cells_and_p])
         return {"remark": remark, "tables": tables}
@@ -219,12 +224,14 @@ class RuleSet(Result[Rule]):
 
         encoding = Encoding.from_json(document["encoding"])
         find = LiteralNames(encoding.item_names).find
-        counts = map(fields.numbers, ("count", "antecedent_count", "consequent_count"))
-        antecedents, consequents = (
-            fields.lists("antecedent", find),
-            fields.names("consequent", find),
+        rules = MeasuredRules(
+            fields.lists("antecedent", find, MAX_ANTECEDENT_ITEMS).padded(),
+            fields.names("consequent", find).ids,
+            fields.numbers("count"),
+            fields.numbers("antecedent_count"),
+            fields.numbers("consequent_count"),
+            fields.log_p(),
         )
-        rules = MeasuredRules(antecedents.padded(), consequents.ids, *counts, fields.log_p())
         result = cls(
             run,
             rules,
@@ -238,6 +245,7 @@ class RuleSet(Result[Rule]):
         cells = result._counts
         if min(cell.min(initial=0) for cell in (cells.a, cells.b, cells.c, cells.d)) < 0:
             raise ValueError("a rule's counts contradict each other")
-        if (rules.antecedents == rules.consequents[:, None]).any():
-            raise ValueError("a rule has its consequent in its antecedent")
+        literals = np.sort(np.column_stack([rules.antecedents, rules.consequents]))
+        if ((np.diff(literals) == 0) & (literals[:, 1:] >= 0)).any():
+            raise ValueError("a rule holds an item twice")
         return result

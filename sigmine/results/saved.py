@@ -26,12 +26,9 @@ def load(path: str | os.PathLike[str]) -> Result[Any]:
 
 def load_rules(rules: str | os.PathLike[str] | RuleSet) -> RuleSet:
     """A rule set, or the one saved at a path."""
-    if isinstance(rules, Result):
-        name, result = "The result", rules
-    else:
-        name, result = os.fspath(rules), load(rules)
+    result = rules if isinstance(rules, Result) else load(rules)
     if not isinstance(result, RuleSet):
-        raise DataError(f"{name} holds {result.key}, not the rules of mine, holdout or evaluate.")
+        raise DataError(f"{rules} holds {result.key}, not the rules of mine, holdout or evaluate.")
     return result
 
 

@@ -63,18 +63,25 @@ def critical_values(log10_critical: Sequence[float | None]) -> str:
 
 def any_false(noun: str, alpha: float) -> str:
     return (
-        f"If the rows are independent, the risk that even one of these {noun} is a product "
-        f"of chance is at most {percent(alpha)}."
+        f"If the rows are independent, the risk that even one of these {noun} is due "
+        f"to chance is at most {percent(alpha)}."
     )
 
 
-def settings_in_words(command: str, settings: Mapping[str, Any]) -> list[tuple[str, str]]:
+def settings_in_words(
+    command: str, settings: Mapping[str, Any], data: Mapping[str, Any]
+) -> list[tuple[str, str]]:
     """A label and a value for each setting that is in force."""
     lines = [("Command", f"sigmine {command}")]
+    idle = {
+        "min_count": settings.get("min_count") == 1,
+        "bins": data.get("layout") != "table" or command in ("ctarone", "evaluate"),
+        "explore_alpha": settings.get("filter") != "significant",
+    }
     for name, value in settings.items():
         if value is None and name == "top":
             value = "all"
-        if value or (name in ("seed", "bins") and value is not None):
+        if (value or (name in ("seed", "bins") and value is not None)) and not idle.get(name):
             label = _SETTINGS.get(name, name.replace("_", " ").capitalize())
             text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
             lines.append((label, "yes" if value is True else text))

@@ -76,7 +76,7 @@ function drawScatter(matching) {
     colorbar: { title: { text: colour.heading }, thickness: 10, outlinewidth: 0 },
   });
   const axis = (column) =>
-    ({ title: { text: column.heading }, gridcolor: "#edf0f3", zeroline: false, automargin: true });
+    ({ title: { text: column.heading, standoff: 8 }, gridcolor: "#edf0f3", zeroline: false, automargin: true });
   const layout = { xaxis: axis(x), yaxis: axis(y), font: FONT, margin: { l: 60, r: 0, t: 24, b: 50 } };
   return Plotly.react("scatter", [points], layout, PLOT_CONFIG);
 }

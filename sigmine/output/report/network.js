@@ -9,7 +9,10 @@ function buildNetwork(rows) {
   const labels = new Map();
   const label = (name) => {
     const text = name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
-    if (!labels.has(name)) labels.set(name, { name, text, halfWidth: 3.3 * text.length + 6 });
+    if (!labels.has(name)) {
+      labels.set(name, { name, text, links: 0, halfWidth: 3.3 * text.length + 6 });
+    }
+    labels.get(name).links++;
     return labels.get(name);
   };
   const links = rows.flatMap((row, k) => [
@@ -20,6 +23,7 @@ function buildNetwork(rows) {
 }
 
 // Fruchterman and Reingold's forces from a fixed start, so that a report always looks the same.
+// Labels that share many links would be pulled together, so they repel each other more.
 function spread(nodes, links) {
   nodes.forEach((node, k) => {
     node.x = Math.sqrt(k + 1) * Math.cos(2.4 * k);
@@ -33,7 +37,10 @@ function spread(nodes, links) {
   for (let step = 1; step > 0.01; step *= 0.98) {
     for (const node of nodes) {
       [node.dx, node.dy] = [-0.6 * node.x, -0.6 * node.y];
-      for (const other of nodes) push(node, other, distance(node, other) ** -2);
+      for (const other of nodes) {
+        const weight = node.text && other.text ? 1 + (node.links * other.links) / 6 : 1;
+        push(node, other, weight / distance(node, other) ** 2);
+      }
     }
     for (const { from, to } of links) {
       push(from, to, -distance(from, to));

@@ -75,7 +75,7 @@ function drawTable() {
 function labelParts(row) {
   const chip = (name, kind = "") => element("bdi", { className: `item ${kind}` }, name);
   const parts = DATA.items[row].flatMap((name) => [" & ", chip(name)]).slice(1);
-  return DATA.consequents ? [...parts, " → ", chip(DATA.consequents[row], "consequent")] : parts;
+  return DATA.consequents ? [...parts, " →\u00a0", chip(DATA.consequents[row], "consequent")] : parts;
 }
 
 function resultLine(row) {

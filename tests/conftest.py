@@ -1,0 +1,69 @@
+"""Fixtures that several folders of tests share."""
+
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import sigmine
+from sigmine.cli.group import cli
+
+ROOT = Path(__file__).parent.parent
+
+# Names that a terminal, a page, a spreadsheet or a careless parser would act on.
+AWKWARD_NAMES = [
+    "<script>window.injected=1</script>",
+    "</script><img src=x onerror='window.injected=1'>",
+    "<b>bold</b> $x$",
+    "[red]markup[/red] :smile:",
+    "\x1b[31mescape\x9b",
+    "=1+1",
+    '@SUM(1;2), "quoted"',
+    "salt & pepper -> x=y",
+    "two\nlines\ttabbed",
+    "café 寿司",
+]
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return ROOT / "sample_data"
+
+
+@pytest.fixture(scope="session")
+def rules(samples):
+    return sigmine.mine(samples / "customers.csv")
+
+
+@pytest.fixture(scope="session")
+def awkward_names():
+    return AWKWARD_NAMES
+
+
+@pytest.fixture(scope="session")
+def awkward_rules():
+    """Each awkward name as the antecedent of one rule, and as the consequent of another."""
+    baskets = [[name, f"partner {k}"] for k, name in enumerate(AWKWARD_NAMES)]
+    return sigmine.mine(baskets * 20)
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Runs the command line in this process, in an empty directory, and checks its status."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words, status=0, stdin=None):
+        done = CliRunner().invoke(cli, list(map(str, words)), stdin, catch_exceptions=False)
+        assert done.exit_code == status, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def environment():
+    """For a child process that is to run this checkout, with no say from the user's terminal."""
+    unwanted = ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "PYTHONUNBUFFERED")
+    kept = {name: value for name, value in os.environ.items() if name not in unwanted}
+    return kept | {"PYTHONPATH": str(ROOT), "TERM": "xterm-256color"}

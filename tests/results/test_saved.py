@@ -1,0 +1,116 @@
+"""The JSON result as a saved rule set."""
+
+import csv
+import json
+import math
+import random
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+import sigmine
+from sigmine.errors import DataError
+
+VERSION_1 = Path(__file__).with_name("rules_v1.json")
+
+
+@pytest.fixture
+def reloaded(tmp_path):
+    def reload(result, **options):
+        result.save(tmp_path / "result.json", **options)
+        return sigmine.load(tmp_path / "result.json")
+
+    return reload
+
+
+@pytest.mark.parametrize(
+    ("function", "sample", "options"),
+    [
+        ("mine", "customers", {}),
+        ("mine", "baskets", {"negate": "both", "maxx": 2, "by": "lift", "m_estimate": 2}),
+        ("mine", "baskets", {"min_lift": 1000, "filter": "none"}),
+        ("holdout", "customers", {"show_rejected": True}),
+        ("itemsets", "baskets", {}),
+        ("ctarone", "machines", {"target": "status"}),
+    ],
+)
+def test_a_loaded_result_equals_the_saved_one(reloaded, samples, function, sample, options):
+    result = getattr(sigmine, function)(samples / f"{sample}.csv", **options)
+    loaded = reloaded(result)
+    assert type(loaded) is type(result)
+    assert repr(list(loaded)) == repr(list(result))
+    assert (loaded.settings, loaded.summary()) == (result.settings, result.summary())
+
+
+def test_awkward_names_survive(reloaded, awkward_rules, awkward_names):
+    assert {rule.consequent for rule in reloaded(awkward_rules)} >= set(awkward_names)
+
+
+def test_a_p_value_too_small_for_a_float_survives(reloaded, tmp_path):
+    reloaded(sigmine.mine([["a", "b"]] * 2000 + [["c"]] * 2000)).save(tmp_path / "out.csv")
+    first = next(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
+    assert float(Decimal(first["p_value"]) * math.comb(4000, 2000)) == pytest.approx(1)
+    assert float(Decimal(first["p_adjusted"]) * math.comb(4000, 2000)) == pytest.approx(9)
+
+
+def test_choosing_columns_keeps_the_file_loadable(reloaded, rules):
+    assert list(reloaded(rules, columns=["lift"])) == list(rules)
+
+
+def test_a_file_of_version_1_still_loads_and_applies(samples):
+    saved = sigmine.load(VERSION_1)
+    written = json.loads(VERSION_1.read_text())["rules"]
+    assert [rule.lift for rule in saved] == [rule["lift"] for rule in written]
+    again = sigmine.evaluate(saved, samples / "customers.csv")
+    assert {str(rule): rule.count for rule in again} == {str(rule): rule.count for rule in saved}
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda d: d.update(format_version=2), "format version 2.*Upgrade"),
+        (lambda d: d.pop("format_version"), "not a JSON result"),
+        (lambda d: d.update(command="apply"), "not a result that can be loaded"),
+        (lambda d: d.pop("encoding"), "lacks 'encoding'"),
+        (lambda d: d["settings"].pop("alpha"), "lacks 'alpha'"),
+        (lambda d: d["rules"][1].pop("count"), "entry 2 has no count"),
+        (lambda d: d["rules"][0].update(count="many"), "Expected `int"),
+        (lambda d: d["rules"][0].update(count=10**6), "contradict"),
+        (lambda d: d["rules"][0].update(consequent="nothing"), "'nothing' is not in its encoding"),
+        (lambda d: d["rules"][0].update(antecedent=[]), "empty"),
+        (lambda d: d["rules"][0].update(antecedent=["age>0"] * 99), "too long"),
+        (lambda d: d["rules"][0].update(antecedent=["autopay=no"] * 2), "twice"),
+        (lambda d: d["rules"][0].update(log10_p=1), "probability"),
+    ],
+)
+def test_damage_is_refused_by_name(tmp_path, damage, message):
+    document = json.loads(VERSION_1.read_text())
+    damage(document)
+    (tmp_path / "rules.json").write_text(json.dumps(document))
+    with pytest.raises(DataError, match=f"rules.json.*{message}"):
+        sigmine.load(tmp_path / "rules.json")
+
+
+def test_a_truncated_file_is_refused(tmp_path):
+    (tmp_path / "rules.json").write_bytes(VERSION_1.read_bytes()[:-40])
+    with pytest.raises(DataError, match="damaged"):
+        sigmine.load(tmp_path / "rules.json")
+
+
+def test_any_wrong_value_gives_a_result_or_a_clear_error(tmp_path):
+    chance, refused = random.Random(0), 0
+    for _ in range(400):
+        holder = document = json.loads(VERSION_1.read_text())
+        while True:
+            key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+            if not (isinstance(holder[key], dict | list) and holder[key]) or chance.random() < 0.1:
+                break
+            holder = holder[key]
+        holder[key] = chance.choice([None, -1, 10**30, 0.5, "x", [], {}, [[]], True])
+        (tmp_path / "rules.json").write_text(json.dumps(document))
+        try:
+            sigmine.load(tmp_path / "rules.json").save(tmp_path / "rules.csv")
+        except DataError:
+            refused += 1
+    assert 100 < refused < 400
