@@ -22,6 +22,7 @@ cdef class Lists:
 
     cdef int64_t[::1] starts
     cdef int32_t[::1] values
+    cdef object room  # the array under `values`; its pages are real only once they are written
     # The block's rules, each with the rows that list it, and the length of each row's list.
     cdef int32_t[::1] rules
     cdef uint64_t[::1] rows
@@ -30,7 +31,7 @@ cdef class Lists:
 
     def __init__(self, Py_ssize_t rows, Py_ssize_t longest, Py_ssize_t rules):
         self.starts = np.zeros(rows + 1, np.int64)
-        self.values = np.empty(rows * longest, np.int32)
+        self.values = self.room = np.empty(rows * longest, np.int32)
         self.rules = np.empty(rules, np.int32)
         self.rows = np.empty(rules, np.uint64)
 
@@ -68,7 +69,9 @@ cdef class Lists:
 
     cdef tuple arrays(self):
         starts = np.asarray(self.starts)
-        return starts, np.array(self.values[:starts[len(starts) - 1]])
+        self.values = None
+        self.room.resize(starts[len(starts) - 1], refcheck=False)
+        return starts, self.room
 
 
 @cython.final

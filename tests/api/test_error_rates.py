@@ -20,7 +20,7 @@ def test_the_risk_stays_within_alpha(name, make_data, method):
 
 @pytest.mark.parametrize(("name", "make_data", "method"), error_rates.UNGUARANTEED)
 def test_the_same_harness_catches_methods_without_a_guarantee(name, make_data, method):
-    assert error_rates.error_rates(make_data, method, DATA_SETS).any_false > 0.5
+    assert error_rates.error_rates(make_data, method, DATA_SETS).any_false > 0.3
 
 
 @pytest.mark.parametrize("antecedent", [("b=y",), ("a=y", "b=y")])

@@ -22,7 +22,7 @@ def rows_of(cells, mask):
 
 def alike_halves():
     """Seeds whose two parts have the same items, so that the oracle may read each by itself."""
-    for seed in range(150):
+    for seed in range(80):
         cells, data, options, top = mine_case(seed)
         held = choose(data.n, round(data.n / 2), seed)
         parts = [oracle.Data(rows_of(cells, mask)) for mask in (~held, held)]

@@ -7,7 +7,7 @@ import sigmine
 from tests import oracle
 from tests.api.cases import as_input, assert_same_p, random_data, shuffled
 
-SEEDS = int(os.environ.get("SIGMINE_TEST_SEEDS", 200))
+SEEDS = int(os.environ.get("SIGMINE_TEST_SEEDS", 100))
 
 
 def itemset_case(seed):

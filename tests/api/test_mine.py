@@ -5,6 +5,7 @@ import importlib
 import math
 from typing import get_type_hints
 
+import numpy as np
 import pytest
 
 import sigmine
@@ -101,6 +102,12 @@ def test_a_negation_never_takes_the_name_of_an_item(tmp_path):
     sigmine.mine(baskets, lhs="beer", negate="rhs", filter="none").save(tmp_path / "rules.json")
     found = {rule.consequent: rule.count for rule in sigmine.load(tmp_path / "rules.json")}
     assert (found["not milk"], found["NOT milk"]) == (5, 10)
+
+
+def test_a_one_hot_purchase_log_invents_no_substitutes_either():
+    held = np.random.default_rng(0).random((3000, 8)) < 0.1
+    result = sigmine.mine(held[held.any(axis=1)], layout="onehot", negate="both", maxx=2)
+    assert len(result) == 0
 
 
 def test_the_m_estimate_demotes_rules_from_a_handful_of_rows():

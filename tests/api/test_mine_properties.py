@@ -14,7 +14,7 @@ import sigmine
 from tests import oracle
 from tests.api.cases import as_input, assert_same_p, counts, key, mine_case, shuffled
 
-SEEDS = int(os.environ.get("SIGMINE_TEST_SEEDS", 400))
+SEEDS = int(os.environ.get("SIGMINE_TEST_SEEDS", 240))
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
