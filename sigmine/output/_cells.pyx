@@ -138,7 +138,9 @@ def split_numbers(
     cdef uint8_t* out = address(text)
     with nogil:
         for row in range(rows):
-            end = <uint8_t*>memchr(start, b",", closing - start) if row + 1 < rows else closing
+            end = closing
+            if row + 1 < rows:
+                end = <uint8_t*>memchr(start, b",", closing - start)
             if start[0] != b"n":
                 at = put(out, at, start, end - start)
             elif isnan(reals[row]):

@@ -13,6 +13,7 @@ from sigmine.output.spelling import p_text
 
 DIGITS = 3
 MAX_DECIMALS = 6
+MAX_PIECES = 40  # thousands of rules can fire for one row
 
 
 class Shown(NamedTuple):
@@ -41,16 +42,18 @@ def heading(name: str) -> str:
 
 def spell(column: Column) -> list[list[str]]:
     if isinstance(column, Lists):
-        mark = column.separator.rstrip()
-        return [
-            [one_line(str(name)) + mark * (k < len(row)) for k, name in enumerate(row, 1)]
-            for row in column.tolist()
-        ]
+        return [_pieces(row, column.separator.rstrip()) for row in column.tolist()]
     if isinstance(column, Names):
         return [[one_line(name)] for name in column.tolist()]
     if isinstance(column, PValues):
         return [[p_text(log10)] for log10 in column.log10().tolist()]
     return [[text] for text in _numbers(column)]
+
+
+def _pieces(row: tuple[Any, ...], mark: str) -> list[str]:
+    texts = [one_line(str(name)) for name in row[:MAX_PIECES]]
+    texts += [f"and {len(row) - MAX_PIECES:,} more"] * (len(row) > MAX_PIECES)
+    return [text + mark for text in texts[:-1]] + texts[-1:]
 
 
 def _numbers(values: NDArray[Any]) -> list[str]:

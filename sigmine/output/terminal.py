@@ -24,6 +24,7 @@ GAP = 2
 NARROWEST_TEXT = 16
 COMFORTABLE_TEXT = 36
 ROOMY_TEXT = 56
+_RANKED = ("rule", "items", "features")
 # Used in this order, for as long as the text is short of room.
 _SHORT_HEADINGS = {
     "explore confidence": "explore conf.",
@@ -44,7 +45,7 @@ def write_table(batches: Iterable[Columns], stream: IO[bytes]) -> None:
         return
     with _console(stream) as console:
         columns = _fit_headings(list(show(first)), console.width)
-        if columns[0].is_text and _room(columns, console.width) >= ROOMY_TEXT:
+        if columns[0].heading in _RANKED and _room(columns, console.width) >= ROOMY_TEXT:
             columns.insert(0, Shown("#", False, [[str(k + 1)] for k in range(row_count(first))]))
         if _room(columns, console.width) >= NARROWEST_TEXT:
             console.print(_table(columns, console.width))
@@ -126,7 +127,8 @@ def _widths(columns: list[Shown], width: int) -> list[int]:
     for done, k in enumerate(sorted(texts, key=widths.__getitem__)):
         widths[k] = max(min(widths[k], room // (len(texts) - done)), 1)
         room -= widths[k]
-    return widths
+    unbroken = [max(w, cell_len(column.heading)) for w, column in zip(widths, columns, strict=True)]
+    return unbroken if sum(unbroken) - sum(widths) <= room else widths
 
 
 def _cell(pieces: list[str], width: int) -> Text:

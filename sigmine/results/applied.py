@@ -77,7 +77,11 @@ class Applied(Tabular):
         return {"format_version": FORMAT_VERSION, "command": "apply"}
 
     def _batches(self, format: str, columns: Chosen) -> Iterator[Columns]:
-        shown = ("row", "recommended", "best_rules") if format == "table" else ScoredRow._fields
+        shown = (
+            ("row", "recommended", "best_rules", "fired")
+            if format == "table"
+            else ScoredRow._fields
+        )
         names = shown if columns is None else choose_columns(columns, ScoredRow._fields)
         texts = _RuleTexts(self.rules)
         self._rows = self._fired_on = self._advised = 0

@@ -64,8 +64,8 @@ class Explanation(Page):
         rule = self.rule
         yield (
             f"Its p-value is {p_text(rule.log10_p)}{self._needed()}: the largest of these "
-            f"one-sided Fisher tests, each on whether its rows hold {rule.consequent} more often "
-            "than the other rows of a more general rule."
+            f"one-sided Fisher tests. Each asks whether the rule's rows hold {rule.consequent} "
+            "(yes or no) more often than the other rows of a more general rule."
         )
         for rows, wording in ROUNDS.items():
             if tests := [test for test in self.tests if test.rows == rows]:
@@ -105,8 +105,8 @@ class Explanation(Page):
         return {
             "among": Names.of([text for test in tests for text in (test.among(items), "")]),
             "rows": Names.of([text for test in tests for text in test.labels(items)]),
-            "hold it": hits,
-            "do not": misses,
+            "yes": hits,
+            "no": misses,
             "share": share,
             "p_value": PValues(np.ravel([(test.log10_p * LN10, np.nan) for test in tests])),
         }

@@ -92,15 +92,13 @@ def testing_findings(run: Run) -> list[str]:
             f"Candidates: {counted(search['candidates'], 'rule')}, the best by {settings['by']} "
             f"(filter: {settings['filter']})."
         )
-        tested = "the holdout rows"
+        tested = "the holdout rows, which also give the measures"
     if not search["complete"]:
         lines.append("Incomplete: the time limit stopped the search for candidates.")
     lines.append(
         f"Accepted {search['accepted']:,} of {counted(search['candidates'], 'rule')} on {tested} "
         f"({_CORRECTIONS[settings['correction']]}, alpha {settings['alpha']:g})."
     )
-    if search["accepted"] and "explore_rows" in data:
-        lines[-1] += " The measures are those of these rows."
     if search["candidates"] and not search["accepted"]:
         lines.append(
             "That is too little evidence, not proof that nothing is there. --show-rejected shows "

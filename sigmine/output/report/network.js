@@ -63,11 +63,16 @@ function fit(nodes, width, height) {
       node[axis] = margin(node) + ((node[axis] - low) / range) * (size - 2 * margin(node));
     }
   }
-  for (let round = 0; round < 80; round++) {
+  separate(nodes, height);
+  separate(nodes.filter((node) => node.text), height); // if all cannot have room, the labels must
+}
+
+function separate(nodes, height) {
+  for (let round = 0; round < 60; round++) {
     for (const a of nodes) {
       for (const b of nodes) {
         const overlap = Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth && Math.abs(a.y - b.y) < 22;
-        if (a !== b && overlap) a.y = Math.min(height - 12, Math.max(12, a.y + (a.y < b.y ? -1 : 1)));
+        if (a !== b && overlap) a.y = Math.min(height - 6, Math.max(6, a.y + (a.y < b.y ? -1 : 1)));
       }
     }
   }

@@ -98,7 +98,7 @@ function testTable([title, labels, [a, b, c, d], p]) {
     element("th", { className: "text" }, label), ...cells.map((text) => element(tag, {}, text)));
   const counts = (label, yes, no) => line("td", label, count(yes), count(no),
     yes + no ? `${((100 * yes) / (yes + no)).toFixed(1)}%` : "-");
-  return element("table", {}, element("caption", {}, p ? `${title}: p = ${p}` : title),
+  return element("table", {}, element("caption", {}, p ? `${title}: p\u00a0=\u00a0${p}` : title),
     line("th", "consequent:", "yes", "no", "share"), counts(labels[0], a, b), counts(labels[1], c, d));
 }
 
