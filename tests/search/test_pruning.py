@@ -62,7 +62,9 @@ def enumerated(seed):
     for x, y in rules:
         count, cover = counts[tuple(sorted((*x, y)))], counts[x]
         subsets = [s for size in range(len(x)) for s in combinations(x, size)]
-        productive = all(count * counts[s] > counts[tuple(sorted((*s, y)))] * cover for s in subsets)
+        productive = all(
+            count * counts[s] > counts[tuple(sorted((*s, y)))] * cover for s in subsets
+        )
         nonredundant = all(counts[s] > cover for s in subsets)
         facts.append((count, cover, counts[y,], len(x), productive, nonredundant))
     return index, measured, np.array(facts).T
