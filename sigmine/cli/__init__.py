@@ -1,6 +1,8 @@
 """The command line: a thin layer over the library's functions."""
 
 import gc
+import os
+import sys
 
 
 def main() -> None:
@@ -10,6 +12,9 @@ def main() -> None:
     from sigmine.cli.group import cli
     from sigmine.cli.signals import stop_promptly_on_signals
 
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed, as a job runner may leave it
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_WRONLY), "w"))
     stop_promptly_on_signals()
     try:
         cli(prog_name="sigmine")

@@ -37,10 +37,7 @@ def run(function: Callable[..., "Writable"], options: dict[str, Any]) -> None:
     # A mistake here should not cost a long search.
     _check_target(target, format, paths + [given[name] for name in _FILES_READ if name in given])
     if columns is not None and "html" in _formats(command):
-        from sigmine.results.saved import result_class
-        from sigmine.results.writable import choose_columns
-
-        choose_columns(columns, result_class(command.name or "").column_names(command.name or ""))
+        _check_columns(columns, command.name or "", given)
 
     with progress_bar(wanted=not quiet and "threads" in options) as progress:
         given |= {"progress": progress} if progress else {}
@@ -75,6 +72,13 @@ def _check_target(target: Path | None, format: str, inputs: list[str]) -> None:
         read += [os.fstat(0)] if "-" in inputs else []
         if any(os.path.samestat(target.stat(), status) for status in read):
             raise OptionError(f"-o {target} would overwrite an input.")
+
+
+def _check_columns(columns: str, command: str, given: dict[str, Any]) -> None:
+    from sigmine.results.saved import result_class
+    from sigmine.results.writable import choose_columns
+
+    choose_columns(columns, result_class(command).column_names(command, given))
 
 
 def _say(paragraphs: list[str], set_apart: bool) -> None:

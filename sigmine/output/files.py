@@ -11,13 +11,13 @@ from sigmine.errors import DataError, OptionError
 ROW_FORMATS = ("table", "csv", "tsv", "json", "jsonl", "parquet")
 FORMATS = (*ROW_FORMATS, "html")
 PAGE_FORMATS = ("table", "json")
-_OTHER_SUFFIXES = {"txt": "table", "ndjson": "jsonl", "pq": "parquet", "htm": "html"}
+_OTHER_SUFFIXES = {"": "table", "txt": "table", "ndjson": "jsonl", "pq": "parquet", "htm": "html"}
 
 
 def choose_format(path: Path | None, named: str | None, allowed: Sequence[str]) -> str:
     """The format that is named, or else the one that the path's extension stands for."""
     if named is None:
-        suffix = path.suffix[1:].lower() if path else "table"
+        suffix = path.suffix[1:].lower() if path else ""
         named = _OTHER_SUFFIXES.get(suffix, suffix)
     if named not in allowed:
         subject = f"'{path}'" if path else f"'{named}'"
@@ -30,7 +30,7 @@ def choose_format(path: Path | None, named: str | None, allowed: Sequence[str]) 
 
 def check_writable(path: Path) -> None:
     """Fail now, and not after a long search, where the file plainly cannot be written."""
-    folder = path.resolve().parent
+    folder = path.parent if path.exists() else path.resolve().parent
     if path.is_dir():
         raise DataError(f"Cannot write {path}: it is a directory.")
     if not folder.is_dir():
@@ -43,8 +43,9 @@ def check_writable(path: Path) -> None:
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A stream whose content takes the place of `path` if the block ends without an error."""
     try:
-        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-            with path.open("wb") as stream:
+        # A pipe or a device cannot be replaced, nor may the file behind /dev/stdout be.
+        if path.parent.as_posix() in ("/dev", "/dev/fd") or (path.exists() and not path.is_file()):
+            with path.open("ab") as stream:
                 yield stream
         else:
             with _draft_of(path.resolve()) as stream:

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import PurePath
 from typing import IO, TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, overload
@@ -78,8 +78,8 @@ class Result(Tabular, Sequence[Record]):
         return {}
 
     @classmethod
-    def column_names(cls, command: str) -> list[str]:
-        """The columns that a result of this command can have."""
+    def column_names(cls, command: str, options: Mapping[str, Any]) -> list[str]:
+        """The columns that a command will give, known before it runs."""
         return [field.name for field in dataclasses.fields(cls.record)]
 
     @property

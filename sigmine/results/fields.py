@@ -44,11 +44,13 @@ class Fields:
         """A field of names, numbered by `find` or else in order of appearance."""
         return _numbered(self._values(name), find)
 
-    def lists(self, name: str, find: Find | None = None, longest: int = 1000) -> Lists:
+    def lists(
+        self, name: str, find: Find | None = None, longest: int = 1000, allow_empty: bool = False
+    ) -> Lists:
         values = self._values(name)
         starts = np.cumsum([0, *map(len, values)])
         sizes = np.diff(starts)
-        if sizes.min(initial=1) == 0 or sizes.max(initial=0) > longest:
+        if not (allow_empty or sizes.all()) or sizes.max(initial=0) > longest:
             raise ValueError(f"an entry's {name} is empty, or too long")
         flat = _numbered(list(chain.from_iterable(values)), find)
         return Lists(starts, flat.ids, flat.names)

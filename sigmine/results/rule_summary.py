@@ -90,7 +90,7 @@ def testing_findings(run: Run) -> list[str]:
         lines.append(
             f"Explored {counted(data['explore_rows'], 'row')} and held out {tested}. "
             f"Candidates: {counted(search['candidates'], 'rule')}, the best by {settings['by']} "
-            f"(filter: {settings['filter']})."
+            f"(filter: {settings['filter']}){_within_limits(settings)}."
         )
         tested = "the holdout rows, which also give the measures"
     if not search["complete"]:
@@ -100,10 +100,8 @@ def testing_findings(run: Run) -> list[str]:
         f"({_CORRECTIONS[settings['correction']]}, alpha {settings['alpha']:g})."
     )
     if search["candidates"] and not search["accepted"]:
-        lines.append(
-            "That is too little evidence, not proof that nothing is there. --show-rejected shows "
-            f"how near each rule came. {_ONE_TRY}"
-        )
+        hint = "" if settings["show_rejected"] else " --show-rejected shows how near each came."
+        lines.append(f"That is a lack of evidence, not proof of no association.{hint} {_ONE_TRY}")
     return lines
 
 
@@ -113,7 +111,7 @@ def why_empty(run: Run, nearest: Mapping[str, Any] | None) -> list[str]:
     if not run.search["rule_space"]:
         return ["A rule needs items from two columns, or two items of a basket, that may be used."]
     if nearest is None:
-        return ["No short rule came near, even before the correction for the size of the search."]
+        return [f"No short rule{_within_limits(settings)} came near, even before any correction."]
     among = ""
     if nearest["maxx"] < settings["maxx"]:
         among = f" among those with up to {counted(nearest['maxx'], 'antecedent item')}"

@@ -1,7 +1,7 @@
 """The result of `mine`, `holdout` and `evaluate`."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -129,9 +129,13 @@ class RuleSet(Result[Rule]):
         return f"{antecedent} -> {self.names[int(self.rules.consequents[position])]}"
 
     @classmethod
-    def column_names(cls, command: str) -> list[str]:
-        names = super().column_names(command)
-        return names[: names.index("accepted")] if command == "mine" else names
+    def column_names(cls, command: str, options: Mapping[str, Any]) -> list[str]:
+        absent = ["accepted", "_low", "_high"] * (command == "mine")
+        absent += ["explore_confidence"] * (command != "holdout")
+        absent += ["m_confidence", "m_lift"] * (
+            command != "evaluate" and not options.get("m_estimate")
+        )
+        return [n for n in super().column_names(command, options) if not n.endswith(tuple(absent))]
 
     def _default_columns(self) -> list[str]:
         shown = ["antecedent", "consequent", "support", "confidence"]

@@ -26,7 +26,7 @@ def test_the_format_follows_the_extension_unless_named(name, named, expected):
     assert choose_format(name and Path(name), named, FORMATS) == expected
 
 
-@pytest.mark.parametrize("name", ["a.xlsx", "a.csv.gz", "a"])
+@pytest.mark.parametrize("name", ["a.xlsx", "a.csv.gz"])
 def test_an_unknown_extension_is_not_guessed_at(name):
     with pytest.raises(OptionError, match="--format"):
         choose_format(Path(name), None, FORMATS)
@@ -42,6 +42,13 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, failure, 
     with pytest.raises(raised):
         write(path, b"new", then=failure)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("rules.csv", "old")]
+
+
+def test_the_file_behind_a_descriptor_is_added_to(tmp_path):
+    (log := tmp_path / "log").write_text("old ")
+    with log.open("a") as stream:
+        write(Path(f"/dev/fd/{stream.fileno()}"), b"new")
+    assert log.read_text() == "old new"
 
 
 def test_replacing_keeps_links_and_permissions(tmp_path):

@@ -52,6 +52,11 @@ def test_the_first_columns_are_fixed(rules, samples):
     assert tested.to_arrow().column_names[:14] == [*FIXED_ORDER.split(), "accepted"]
 
 
+def test_the_columns_are_known_before_the_search(result):
+    foretold = result.column_names(result.run.command, result.settings)
+    assert set(foretold) == set(result.to_arrow().column_names)
+
+
 def test_only_tested_rules_have_intervals(rules, samples):
     assert rules[0].confidence_low is None
     with pytest.raises(OptionError, match="no column 'confidence_low'"):
