@@ -124,7 +124,7 @@ def _check_workers(client: Client) -> int:
         if version != __version__:
             found = f"sigmine {version}" if isinstance(version, str) else "no sigmine"
             raise ResourceError(
-                f"The worker at {worker} has {found}. Install sigmine {__version__} on every worker."
+                f"The worker at {worker} has {found}. Every worker needs sigmine {__version__}."
             )
     return int(sum(client.nthreads().values()))
 

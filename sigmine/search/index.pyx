@@ -8,6 +8,7 @@ item. Numbers past the negations stand for further row sets, which count like an
 import numpy as np
 
 from sigmine.model.dataset import FIRST_VALUE, MISSING, Baskets
+from sigmine.model.memory import require_memory
 
 cimport cython
 from libc.math cimport lgamma
@@ -28,6 +29,7 @@ cdef enum:
     # between have both: the list to lead an intersection, the bitset to answer others' probes.
     BITS_FROM = 256
     LIST_BELOW = 64
+    SEARCH_COPIES = 3  # of the bitsets: these, a dense root, and the covers below it
     TABLED_FACTORIALS = 1 << 17
 
 
@@ -79,8 +81,11 @@ cdef class Index:
         counts = self.item_counts
         with_bits = (counts * BITS_FROM >= self.rows) & (counts > 0)
         with_list = (counts * LIST_BELOW < self.rows) | (counts == 0)
-        cdef uint64_t *bits = <uint64_t *>self.own(8 * self.words * int(with_bits.sum()))
-        cdef int32_t *rows = <int32_t *>self.own(4 * int(counts[with_list].sum()))
+        bit_bytes = 8 * self.words * int(with_bits.sum())
+        list_bytes = 4 * int(counts[with_list].sum())
+        require_room(self.rows, SEARCH_COPIES * bit_bytes + list_bytes)
+        cdef uint64_t *bits = <uint64_t *>self.own(bit_bytes)
+        cdef int32_t *rows = <int32_t *>self.own(list_bytes)
         cdef const int64_t[::1] sizes = counts
         cdef const uint8_t[::1] gets_bits = with_bits.view(np.uint8)
         cdef const uint8_t[::1] gets_list = with_list.view(np.uint8)
@@ -256,6 +261,14 @@ cdef class Index:
             out[kept] = row
             kept += (theirs < end and theirs[0] == row) != negated
         return kept
+
+
+def require_room(rows, size):
+    require_memory(
+        size,
+        f"Searching {rows:,} rows",
+        lambda free: f"About {rows * free // size:,} rows would fit, or more with fewer items.",
+    )
 
 
 cdef inline void add_row(RowSet *stored, int32_t row) noexcept nogil:

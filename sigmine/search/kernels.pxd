@@ -38,7 +38,8 @@ cdef extern from "counting.h" nogil:
         const int32_t *need_by_slack
 
     ctypedef struct Kernels "sm_kernels":
-        int64_t intersect(const uint64_t **, const uint64_t *, int, size_t, uint64_t *) noexcept nogil
+        int64_t intersect(const uint64_t **, const uint64_t *, int, size_t,
+                          uint64_t *) noexcept nogil
         void count_pairs(const Matrix *, const int32_t *, size_t, size_t, size_t,
                          int32_t *) noexcept nogil
         void pack_lanes(const Matrix *, const uint64_t *, size_t, const Matrix *) noexcept nogil

@@ -37,8 +37,10 @@ cdef class Ranking:
 
     cdef int compare_scores(self, const Entry *one, const Entry *other) noexcept nogil
     cdef bint precedes(self, const Entry *one, const Entry *other) noexcept nogil
-    cdef int offer(self, const Entry *counts, const int32_t *literals, int unordered) except -1 nogil
+    cdef int offer(self, const Entry *counts, const int32_t *literals,
+                   int unordered) except -1 nogil
     cdef int add(self, const Entry *entry) except -1 nogil
+    cdef int check_room(self) except -1 with gil
     cdef void sink(self, size_t at) noexcept nogil
     cdef void sort(self, int64_t *order, size_t size, int64_t *scratch) noexcept nogil
 

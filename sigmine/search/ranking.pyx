@@ -3,6 +3,8 @@
 
 import numpy as np
 
+from sigmine.model.memory import require_memory
+
 cimport cython
 from libc.stdint cimport SIZE_MAX, int32_t, int64_t
 from libc.string cimport memcpy
@@ -11,6 +13,10 @@ from sigmine.search.buffer cimport Buffer, reserve
 
 cdef extern from *:
     ctypedef unsigned long long uint128_t "unsigned __int128"
+
+cdef enum:
+    CHECK_EVERY = 1 << 18
+    COPIES_TO_FINISH = 3  # the entries in order, then as columns, and the measures from those
 
 MEASURES = {
     "leverage": LEVERAGE, "lift": LIFT, "confidence": CONFIDENCE,
@@ -93,7 +99,8 @@ cdef class Ranking:
             at += 1
         return order > 0
 
-    cdef int offer(self, const Entry *counts, const int32_t *literals, int unordered) except -1 nogil:
+    cdef int offer(self, const Entry *counts, const int32_t *literals,
+                   int unordered) except -1 nogil:
         """Add an entry if it precedes the floor. Its first `unordered` literals are a set."""
         cdef int place
         self.candidate[0] = counts[0]
@@ -111,6 +118,8 @@ cdef class Ranking:
             memcpy(entry_at(self, self.heap[0]), entry, self.entry_size)
             self.sink(0)
         else:
+            if self.size % CHECK_EVERY == CHECK_EVERY - 1:
+                self.check_room()
             self.entries = <char *>reserve(self.entry_memory, (self.size + 1) * self.entry_size)
             memcpy(entry_at(self, self.size), entry, self.entry_size)
             self.size += 1
@@ -123,6 +132,10 @@ cdef class Ranking:
                 self.sink(self.size // 2 - 1 - at)
         self.floor = entry_at(self, self.heap[0])
         self.version += 1
+        return 0
+
+    cdef int check_room(self) except -1 with gil:
+        require_room(self.size, COPIES_TO_FINISH * self.entry_size)
         return 0
 
     cdef void sink(self, size_t at) noexcept nogil:
@@ -155,6 +168,14 @@ cdef class Ranking:
             else:
                 order[left + right - half] = scratch[left]
                 left += 1
+
+
+def require_room(entries, bytes_each):
+    require_memory(
+        entries * bytes_each,
+        f"Listing {entries:,} results, with more to come,",
+        lambda free: f"--top {free // bytes_each // 2} would fit; so might a higher --min-count.",
+    )
 
 
 cdef inline Entry *entry_at(Ranking ranking, size_t at) noexcept nogil:
