@@ -65,15 +65,12 @@ def to_cells(array: Any, place: str) -> Cells:
                 )
             return Cells.of_floats(numbers)
         if pa.types.is_dictionary(array.type):
-            values = array.dictionary
-            array = values.cast(pa.large_string()).take(array.indices)
+            array = array.dictionary.cast(pa.large_string()).take(array.indices)
         if pa.types.is_string_view(array.type) or pa.types.is_null(array.type):
             array = array.cast(pa.large_string())
         coded = pc.dictionary_encode(array, null_encoding="encode")
         values = _texts(coded.dictionary)
-    except pa.ArrowException as error:
-        if isinstance(error, MemoryError):
-            raise
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowTypeError):
         raise DataError(f"{place}: values of type {array.type} cannot be items.") from None
     return Cells(values, _buffer(coded.indices, np.int32).astype(code_type(len(values))))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.data.cells import Flags, Integers
+from sigmine.data.cells import Flags, Integers, without_zero_decimals
 from sigmine.data.column_roles import names_identifier, order_columns
 from sigmine.data.dictionary import Dictionary
 from sigmine.data.kinds import FEW_VALUES, ColumnReader
@@ -39,7 +39,7 @@ def join_baskets(parts: Iterable[BasketPart], intake: Intake) -> BasketSource:
         values = Texts.join([part.values for part in held])
         starts = np.concatenate([[0], *(np.diff(part.starts) for part in held)]).cumsum()
         items = np.concatenate([part.items for part in held])
-    return _filled(source, values.tolist(), starts, items)
+    return _filled(source, without_zero_decimals(values).tolist(), starts, items)
 
 
 def group_orders(table: TableSource) -> BasketSource:
@@ -55,14 +55,14 @@ def group_orders(table: TableSource) -> BasketSource:
             free_places, order_codes, recode(cells.codes, names.add_texts(cells.texts())), items
         )
         blanks += cells.counts()[cells.blanks()].sum()
-    source = _from_table(table)
-    source.columns = [column for column in table.columns if column.name != item_column.name]
+    others = [column for column in table.columns if column.name != item_column.name]
+    source = BasketSource(table.intake, table.rows, others, table.places)
     source.id_column = order_column
     source.choose(first_lines)
     source.description += f", {quote(item_column.name)} by {quote(order_column.name)}"
     if blanks:
         source.notes.append(f"No item is named on {plural(blanks, 'order line')}.")
-    return _filled(source, names.values().tolist(), starts, items)
+    return _filled(source, without_zero_decimals(names.values()).tolist(), starts, items)
 
 
 def _number_orders(
@@ -75,7 +75,7 @@ def _number_orders(
         if (blank := cells.blanks()).any():
             place = table.place(line + cells.first_row(blank))
             raise DataError(f"{place}: column {quote(column.name)} names no order.")
-        codes = recode(cells.codes, known.add_texts(cells.texts()))
+        codes = recode(cells.codes, known.add_texts(without_zero_decimals(cells.texts())))
         first_lines.append(line + first_rows(codes, len(sizes), len(known)))
         counts = count_codes(codes, len(known))
         counts[: len(sizes)] += sizes
@@ -86,7 +86,8 @@ def _number_orders(
 
 def tick_items(table: TableSource) -> BasketSource:
     """One item a column, held by the rows where its cell is true."""
-    source = _from_table(table)
+    source = BasketSource(table.intake, table.rows, [], table.places)
+    source.id_column = table.id_column
     names, ticked, kept = [], [], []
     for column in table.columns:
         reader = table.reader(column)
@@ -137,12 +138,6 @@ def _read_flags(reader: ColumnReader) -> tuple[Flags, Flags]:
         is_true[strays] = [word in _TRUE or word == reader.name.lower() for word in words]
         is_flag[strays] = is_true[strays] | [word in _FALSE for word in words]
     return is_true, is_flag
-
-
-def _from_table(table: TableSource) -> BasketSource:
-    source = BasketSource.__new__(BasketSource)
-    vars(source).update(vars(table))
-    return source
 
 
 def _filled(

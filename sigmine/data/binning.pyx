@@ -2,7 +2,11 @@
 
 from libc.stdint cimport INT64_MAX, int32_t, int64_t
 
+from sigmine.data.rows cimport Code
+
 import numpy as np
+
+from sigmine.model.dataset import FIRST_VALUE, NO_ITEM
 
 
 cdef struct Layer:
@@ -11,6 +15,25 @@ cdef struct Layer:
     int64_t* cost
     int32_t* choice  # the cut before, for each place from `first`
     int64_t first
+
+
+def code_ranges(
+    const double[::1] numbers, const double[::1] lows, const double[::1] highs, int64_t blank,
+    Code[::1] codes,
+):
+    """Write the cell code of each number's range, or `blank` for NaN."""
+    cdef int64_t i, item, left, half, first_value = FIRST_VALUE, no_item = NO_ITEM
+    cdef double number
+    cdef bint is_within
+    with nogil:
+        for i in range(numbers.shape[0]):
+            number, item, left = numbers[i], 0, lows.shape[0]
+            while left > 1:  # a search with no branch to mispredict
+                half = left // 2
+                item += half * (lows[item + half] <= number)
+                left -= half
+            is_within = (lows[item] <= number) & (number <= highs[item])
+            codes[i] = first_value + item if is_within else no_item if number == number else blank
 
 
 def best_cuts(below, int64_t bins):

@@ -1,5 +1,6 @@
 """A column's cells as a list of values and one small code a row."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -29,12 +30,14 @@ class Cells(NamedTuple):
 
     @staticmethod
     def of_floats(numbers: Floats) -> "Cells":
-        return Cells(numbers + 0.0, np.arange(len(numbers), dtype=np.uint32))  # no negative zero
-
-    @staticmethod
-    def of_strings(strings: Sequence[str]) -> "Cells":
-        values = tidy(Texts.of(strings).trimmed())
-        return Cells(values, np.arange(len(strings), dtype=np.uint32))
+        """Coded if a sample shows that they repeat a lot."""
+        numbers = numbers + 0.0  # no negative zero
+        sample = numbers[:: len(numbers) // 1024 + 1]
+        if 4 * len(distinct(sample)) > len(sample):
+            return Cells(numbers, np.arange(len(numbers), dtype=np.uint32))
+        values = distinct(numbers)
+        codes = values.searchsorted(numbers).astype(code_type(len(values) + 1))
+        return Cells(np.append(values, np.nan), codes).without_unused()
 
     @staticmethod
     def join(pieces: Sequence["Cells"]) -> "Cells":
@@ -95,12 +98,26 @@ def code_type(values: int) -> type[np.unsignedinteger[Any]]:
 
 
 def tidy(texts: Texts) -> Texts:
-    """Trimmed strings with composed accents and no Unicode spaces around them."""
+    """Trimmed strings with composed accents, plain spaces and nothing invisible around them."""
     return texts if texts.data.isascii() else Texts.of(map(tidy_text, texts.tolist()))
 
 
 def tidy_text(text: str) -> str:
-    return unicodedata.normalize("NFC", text).strip().strip(_INVISIBLE).strip()
+    plain = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\u202f", " ")
+    return plain.strip().strip(_INVISIBLE).strip()
+
+
+def fold(text: str) -> str:
+    """The same for spellings that differ in letter case or width."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
+
+
+def without_zero_decimals(keys: Texts) -> Texts:
+    """12 for 12.0 among whole numbers, as a data frame with blanks writes them."""
+    if b".0" not in keys.data or keys.data.translate(None, b"0123456789."):
+        return keys
+    found = [re.fullmatch(r"(\d*)(?:\.0+)?", key) for key in keys.tolist()]
+    return Texts.of(key[1] for key in found if key) if all(found) else keys
 
 
 def format_number(number: float) -> str:
@@ -115,6 +132,13 @@ def spell(value: object) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)
+
+
+def distinct(numbers: Floats) -> Floats:
+    """The distinct numbers in order, without NaN."""
+    ordered = np.sort(numbers)
+    ordered = ordered[: ordered.searchsorted(np.nan)]
+    return ordered[runs(ordered)]
 
 
 def runs(ordered: NDArray[Any]) -> Integers:

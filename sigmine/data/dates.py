@@ -20,7 +20,7 @@ _DATE = (
 
 
 def looks_like_date(text: str) -> bool:
-    return len(text) >= 6 and not (_fails(text, "dmy") and _fails(text, "mdy"))
+    return len(text) >= 6 and re.match(_DATE, text) is not None
 
 
 def read_dates(texts: Sequence[str], order: DateOrder | None) -> tuple[Floats, DateOrder | None]:
@@ -47,10 +47,6 @@ def format_date(seconds: float) -> str:
     return (_EPOCH + timedelta(seconds=seconds)).isoformat().removesuffix("T00:00:00")
 
 
-def _fails(text: str, order: DateOrder) -> bool:
-    return math.isnan(_seconds(text, order))
-
-
 def _seconds(text: str, order: DateOrder) -> float:
     try:
         if text[4:5] == "-" == text[7:8]:
@@ -58,7 +54,7 @@ def _seconds(text: str, order: DateOrder) -> float:
             if moment.tzinfo:
                 moment = moment.astimezone(UTC).replace(tzinfo=None)
         elif found := re.fullmatch(_DATE, text):
-            moment = _day(*found.group(1, 2, 3, 4), order) + _time(*found.group(5, 6, 7, 8))
+            moment = _day(found.groups()[:4], order) + _time(*found.groups()[4:])
         else:
             return math.nan
     except (ValueError, OverflowError):
@@ -67,7 +63,8 @@ def _seconds(text: str, order: DateOrder) -> float:
     return min((moment - _EPOCH).total_seconds(), 253402300799.0)
 
 
-def _day(first: str, separator: str, second: str, third: str, order: DateOrder) -> datetime:
+def _day(fields: Sequence[str], order: DateOrder) -> datetime:
+    first, separator, second, third = fields
     if first.isdigit() and len(first) == 4:
         return datetime(int(first), _month(second), int(third))
     has_name = first.isalpha() or second.isalpha()

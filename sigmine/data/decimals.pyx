@@ -5,6 +5,7 @@ from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdio cimport snprintf
 from libc.stdlib cimport strtod
+from libc.string cimport memcmp
 
 from sigmine.data.texts cimport Texts
 
@@ -15,26 +16,31 @@ cdef enum:
     EXACT_DIGITS = 15  # a longer whole number is a code, which a float could confuse with another
     POWERS = 28  # of ten that fit 64 bits of mantissa
 
+cdef struct Style:
+    uint8_t mark
+    bint allow_codes
+    const char* unit
+    int64_t unit_size
+
 cdef long double[POWERS] TEN_TO
 TEN_TO[0] = 1
 for _power in range(1, POWERS):
     TEN_TO[_power] = 10 * TEN_TO[_power - 1]
 
 
-def parse_numbers(Texts texts, str decimal_mark, bint allow_codes):
+def parse_numbers(Texts texts, str decimal_mark, bint allow_codes, bytes unit=b""):
     """The value of each string, NaN for those that are no number, and how many those are.
 
-    Codes are whole numbers that have leading zeros or too many digits.
+    Codes are whole numbers that have leading zeros or too many digits. A unit, such as a
+    currency sign, may stand before or after the digits.
     """
-    cdef uint8_t mark = ord(decimal_mark)
+    cdef Style style = Style(ord(decimal_mark), allow_codes, unit, len(unit))
     cdef int64_t i, failed = 0
     numbers = np.empty(texts.count)
     cdef double[::1] out = numbers
     with nogil:
         for i in range(texts.count):
-            out[i] = _parse(
-                texts.text + texts.starts[i], texts.text + texts.starts[i + 1], mark, allow_codes
-            )
+            out[i] = _signed(texts.text + texts.starts[i], texts.text + texts.starts[i + 1], style)
             failed += out[i] != out[i]
     return numbers, failed
 
@@ -55,13 +61,37 @@ cdef inline const uint8_t* _digits(
     return at
 
 
-cdef inline double _parse(
+cdef inline double _signed(const uint8_t* at, const uint8_t* end, Style style) noexcept nogil:
+    if end - at > MAX_SIZE:
+        return NAN
+    at = _after_unit(at, end, style)
+    cdef double sign = -1 if at < end and at[0] == c"-" else 1
+    at += at < end and (at[0] == c"-" or at[0] == c"+")
+    at = _after_unit(at, end, style)
+    if _starts_with_unit(max(at, end - style.unit_size), end, style):
+        end -= style.unit_size
+        end -= at < end and (end - 1)[0] == c" "
+    return sign * _unsigned(at, end, style.mark, style.allow_codes) + 0.0  # no negative zero
+
+
+cdef inline bint _starts_with_unit(
+    const uint8_t* at, const uint8_t* end, Style style
+) noexcept nogil:
+    return 0 < style.unit_size <= end - at and memcmp(at, style.unit, style.unit_size) == 0
+
+
+cdef inline const uint8_t* _after_unit(
+    const uint8_t* at, const uint8_t* end, Style style
+) noexcept nogil:
+    if _starts_with_unit(at, end, style):
+        at += style.unit_size
+        at += at < end and at[0] == c" "
+    return at
+
+
+cdef inline double _unsigned(
     const uint8_t* at, const uint8_t* end, uint8_t mark, bint allow_codes
 ) noexcept nogil:
-    if at == end or end - at > MAX_SIZE:
-        return NAN
-    cdef double sign = -1 if at[0] == c"-" else 1
-    at += at[0] == c"-" or at[0] == c"+"
     cdef const uint8_t* first = at
     cdef const uint8_t* run
     cdef uint64_t mantissa = 0, power = 0
@@ -87,7 +117,7 @@ cdef inline double _parse(
         at = _digits(run, end, &mantissa)
         digits, exponent = digits + (at - run), run - at
     if digits == 0:
-        return sign * INFINITY if _is_infinity(first, end - first) else NAN
+        return INFINITY if _is_infinity(first, end - first) else NAN
 
     cdef const uint8_t* last = at
     if end - at > 1 and at[0] | 32 == c"e":
@@ -99,9 +129,7 @@ cdef inline double _parse(
     if at != end:
         return NAN
     cdef double value = _scale(mantissa, exponent) if digits <= 19 else NAN
-    if value != value:
-        value = _scale_slowly(first, last, exponent)
-    return sign * value + 0.0  # no negative zero
+    return value if value == value else _scale_slowly(first, last, exponent)
 
 
 cdef inline bint _groups_thousands(uint8_t byte, uint8_t mark) noexcept nogil:

@@ -8,16 +8,17 @@ import numpy as np
 
 from sigmine.data import head as heads
 from sigmine.data.cells import Cells, tidy, tidy_text
+from sigmine.data.column_roles import names_order_lines
 from sigmine.data.dialect import DELIMITERS, find_delimiter, usual_decimal
 from sigmine.data.dictionary import ColumnCoder, Dictionary
 from sigmine.data.head import Head
 from sigmine.data.names_file import read_names
 from sigmine.data.parts import BasketPart, Intake, Part, Places, TablePart
-from sigmine.data.records import MalformedTextError, Records
-from sigmine.data.streams import DecodingError, Utf8Blocks
+from sigmine.data.record_stream import RecordStream
+from sigmine.data.records import Records
+from sigmine.data.streams import Utf8Blocks
 from sigmine.data.wording import plural, quote
 from sigmine.errors import DataError
-from sigmine.model.read_options import MAX_LINE_BYTES
 
 _HEAD_ROWS, _HEAD_CELLS = 200, 2000
 _PART_BYTES_A_ROW = 48  # bounds the rows of a part, each of which has a line number
@@ -56,58 +57,6 @@ def text_parts(
         intake.description += f", {decoded.encoding}"
 
 
-class RecordStream:
-    """The records of UTF-8 text, a block at a time."""
-
-    def __init__(self, name: str, blocks: Iterable[bytes]) -> None:
-        self.delimiter = "\n"
-        self._name, self._blocks, self._line = name, iter(blocks), 1
-        self._ended, self.start = False, b""
-        # Enough lines for a title, a header and some rows, however wide they are.
-        while not self._ended and len(self.start) < MAX_LINE_BYTES // 4:
-            self.start = self._extended(self.start)
-            if re.match(rb"(?:\s*+[^\r\n]++[\r\n]){12}", self.start):
-                break
-        self.start = self._extended(self.start) if len(self.start) < 2**16 else self.start
-
-    def skip_first_line(self) -> None:
-        self.start = re.sub(rb"[^\r\n]*", b"", self.start, count=1)
-
-    def __iter__(self) -> Iterator[Records]:
-        text = self.start
-        while True:
-            try:
-                records = Records(text, self.delimiter, self._line, self._ended)
-            except MalformedTextError as error:
-                raise self._error(*error.args) from None
-            if len(records):
-                yield records
-            if self._ended:
-                return
-            self._line = records.next_line
-            if len(records.rest) > MAX_LINE_BYTES:
-                raise self._error(self._line, f"longer than the limit of {MAX_LINE_BYTES:,} bytes")
-            text = self._extended(records.rest)
-
-    def _extended(self, text: bytes) -> bytes:
-        """The text and at least as much again, so that a long record is rescanned seldom."""
-        pieces, size = [text], 0
-        try:
-            for block in self._blocks:
-                pieces.append(block)
-                if (size := size + len(block)) > len(text):
-                    break
-            else:
-                self._ended = True
-        except DecodingError as error:
-            line = self._line + len((b"".join(pieces) + b".").splitlines()) - 1
-            raise self._error(line, f"{error}. Name its encoding with --encoding") from None
-        return b"".join(pieces)
-
-    def _error(self, line: int, message: str) -> DataError:
-        return DataError(f"{self._name}, line {line}: {message}.")
-
-
 def _head(name: str, records: Records) -> Head:
     rows, sizes, cells = [], [], 0
     for record in range(min(len(records), _HEAD_ROWS)):
@@ -134,7 +83,7 @@ def _holds_baskets(head: Head, delimiter: str, intake: Intake) -> bool:
         return False
     has_header = not options.no_header
     if like and like.layout == "baskets":
-        return not (heads.names_order_lines(head.rows[0]) or heads.is_flag_table(head))
+        return not (names_order_lines(head.rows[0]) or heads.is_flag_table(head))
     if delimiter == " ":
         is_table = heads.is_spaced_table(head, has_header)
     else:
@@ -206,7 +155,7 @@ def _lacks_header(head: Head, intake: Intake) -> bool:
     if any(column in head.rows[0] and not str(column).isdecimal() for column in chosen):
         return False
     if _ORDER_SUFFIX.search(head.name):
-        return not heads.names_order_lines(head.rows[0])
+        return not names_order_lines(head.rows[0])
     if lacks := heads.starts_with_order_line(head):
         intake.note(f"{head.name}, line {head.lines[0]} was read as an order line, not a header.")
     return lacks

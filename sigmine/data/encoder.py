@@ -6,7 +6,8 @@ from copy import copy
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sigmine.data.cells import Codes, code_type
+from sigmine.data.binning import code_ranges
+from sigmine.data.cells import Codes, code_type, fold
 from sigmine.data.encoding import ColumnItems, Encoding
 from sigmine.data.kinds import ColumnReader
 from sigmine.data.rows import hash_baskets, hash_columns, recode
@@ -27,7 +28,7 @@ def encode(source: Source, encoding: Encoding, needed: ArrayLike | None = None) 
         )
     if isinstance(source, BasketSource):
         baskets = _encode_baskets(source, encoding)
-        return Dataset(source.rows, encoding.item_names, baskets, source.layout != "onehot")
+        return Dataset(source.rows, encoding.item_names, baskets, True)
     return Dataset(source.rows, encoding.item_names, _encode_table(source, encoding, needed), False)
 
 
@@ -65,6 +66,8 @@ def _encode_table(
         if wanted is not None and wanted.isdisjoint(items):
             codes = np.full(source.rows, MISSING, np.uint8)
         elif column := by_name.get(learnt.name):
+            if learnt.kind == "number":
+                column = column.parsed.get(intake.missing, column)
             reader = ColumnReader(column, intake, source)
             codes = recode(reader.cells.codes, _value_codes(reader, learnt, encoding.ignore_case))
         else:
@@ -81,8 +84,8 @@ def _value_codes(reader: ColumnReader, learnt: ColumnItems, ignore_case: bool) -
     blank = NO_ITEM if learnt.is_tick_box else MISSING
     if learnt.bounds is None:
         values = [name[len(learnt.name) + 1 :] for name in learnt.item_names]
-        words, fold = reader.words(learnt.kind), ignore_case or learnt.kind == "boolean"
-        found = _positions(words, values, fold, FIRST_VALUE, NO_ITEM)
+        words, any_case = reader.words(learnt.kind), ignore_case or learnt.kind == "boolean"
+        found = _positions(words, values, any_case, FIRST_VALUE, NO_ITEM)
         return np.array(
             [code if word else blank for word, code in zip(words, found, strict=True)], dtype
         )
@@ -93,12 +96,9 @@ def _value_codes(reader: ColumnReader, learnt: ColumnItems, ignore_case: bool) -
         strays = reader.read_numbers(allow_codes=True)
     if learnt.is_binned:
         reader.refuse(strays, f"a {learnt.kind}")
-    numbers, (lows, highs) = reader.numbers, learnt.bounds
-    item = highs[:-1].searchsorted(numbers)
-    codes = item.astype(dtype)
-    codes += FIRST_VALUE
-    codes[(numbers < lows[item]) | (numbers > highs[-1])] = NO_ITEM
-    codes[np.isnan(numbers)] = blank
+    lows, highs = learnt.bounds
+    codes: Codes = np.empty(len(reader.numbers), dtype)
+    code_ranges(reader.numbers, lows, highs, blank, codes)
     if strays is not None:
         codes[strays] = NO_ITEM
     return codes
@@ -109,6 +109,6 @@ def _positions(
 ) -> list[int]:
     """The position of each word among the known ones, counted from `first`."""
     if ignore_case:
-        words, known = list(map(str.casefold, words)), list(map(str.casefold, known))
+        words, known = list(map(fold, words)), list(map(fold, known))
     position = {word: code for code, word in enumerate(known, first)}
     return [position.get(word, unknown) for word in words]

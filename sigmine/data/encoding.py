@@ -41,7 +41,7 @@ class ColumnItems(NamedTuple):
             _require(all(item.startswith(f"{name}=") for item in items), "an item's name")
             return column
         pairs = [[float(low), float(high)] for low, high in saved["bounds"]]
-        lows, highs = bounds = np.array(pairs).T
+        lows, highs = bounds = np.array(pairs).T.copy()
         rise = (lows <= highs).all() and (highs[:-1] < lows[1:]).all()
         _require(len(pairs) == len(items) and bool(rise), "a range")
         return column._replace(bounds=bounds, is_binned=bool(saved["binned"]))

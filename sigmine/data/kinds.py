@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.data.cells import Flags, Floats, Integers, format_number
+from sigmine.data.cells import Flags, Floats, Integers, distinct, fold, format_number
 from sigmine.data.column_roles import names_identifier
 from sigmine.data.dates import format_date, looks_like_date, read_dates
 from sigmine.data.decimals import parse_numbers
@@ -16,10 +16,9 @@ from sigmine.data.dictionary import Dictionary
 from sigmine.data.encoding import Kind
 from sigmine.data.numerals import AmbiguousError, read_numbers
 from sigmine.data.parts import Intake
-from sigmine.data.ranges import distinct
 from sigmine.data.store import Column
 from sigmine.data.texts import Texts
-from sigmine.data.wording import listing, quote
+from sigmine.data.wording import quote
 from sigmine.errors import DataError
 from sigmine.model.read_options import DateOrder
 
@@ -64,7 +63,10 @@ class ColumnReader:
         if declared:
             return declared.kind
         kind = self._kind_of_values(strict)
-        return "identifier" if strict and self._identifies(kind) else kind
+        if strict and self._identifies(kind):
+            self.notes.clear()
+            return "identifier"
+        return kind
 
     def is_declared_numeric(self) -> bool:
         declared = self.column.declared
@@ -82,10 +84,9 @@ class ColumnReader:
         if strays is None:
             return "number"
         assert isinstance(values, Texts)
-        if parse_numbers(values.take(np.flatnonzero(strays)), ".", True)[1] < strays.sum():
-            return "text"  # codes, such as 007
-        if self._mostly_parsed(strays):
-            self._report_strays(strays, "a number", strict)
+        if self._holds_codes(values, strays):
+            return "text"
+        if self._report_strays(strays, "a number", strict):
             return "text"
         return "date" if self._holds_dates(values, strict) else "text"
 
@@ -106,7 +107,7 @@ class ColumnReader:
         values, strays = self.cells.values, None
         if isinstance(values, Texts):
             absent, mark = self.absent("number"), self.options.decimal
-            blanks = np.count_nonzero(absent)
+            blanks = int(np.count_nonzero(absent))
             try:
                 values, failed = read_numbers(
                     values, blanks, mark or ".,", mark or self._usual_decimal, allow_codes
@@ -157,7 +158,7 @@ class ColumnReader:
         else:
             words = self.words("boolean" if kind == "boolean" else "text")
             if kind == "boolean" or self.options.ignore_case:
-                words = [word.casefold() for word in words]
+                words = list(map(fold, words))
             names = sorted(set(words) - {""})
             position = {name: code for code, name in enumerate(["", *names], -1)}
             codes = np.array([position[word] for word in words])
@@ -173,27 +174,46 @@ class ColumnReader:
         strays = np.isnan(numbers) & ~absent
         return strays if strays.any() else None
 
-    def _mostly_parsed(self, strays: Flags) -> bool:
-        counts = self.cells.counts()
-        wrong, right = counts[strays].sum(), counts[~np.isnan(self.numbers)].sum()
-        return bool(wrong <= _STRAY_SHARE * (wrong + right) or wrong == 1 < right)
+    def _holds_codes(self, values: Texts, strays: Flags) -> bool:
+        """Digits such as 007 are names, and so are the other cells of their column."""
+        numbers, failed = parse_numbers(values, ".", True)
+        if failed == len(values) or not (codes := strays & ~np.isnan(numbers)).any():
+            return False
+        if len(values) > FEW_VALUES:
+            example = quote(values[int(codes.argmax())])
+            self.notes.append(
+                f"Column {quote(self.name)} is read as text, since {example} "
+                "looks like a code. --numeric reads it as numbers."
+            )
+        return True
 
-    def _report_strays(self, strays: Flags, expected: str, strict: bool) -> None:
-        """Few values can be read as text at no loss, as in 1, 2, 3+. Ranges cannot."""
-        count = self.cells.counts()[strays].sum()
+    def _report_strays(self, strays: Flags, expected: str, strict: bool) -> bool:
+        """Speak up if most of the column did parse, and say whether it did.
+
+        A few values can be read as text at no loss, as in 1, 2, 3+. Ranges cannot.
+        """
+        if not (parsed := ~np.isnan(self.numbers)).any():
+            return False
+        counts = self.cells.counts()
+        wrong, right = counts[strays].sum(), counts[parsed].sum()
+        is_rare = wrong <= _STRAY_SHARE * (wrong + right) or wrong == 1 < right
+        has_many = np.count_nonzero(parsed) > FEW_VALUES < len(distinct(self.numbers))
+        if not (is_rare or has_many):
+            return False
+        examples = set(self.cells.texts().take(np.flatnonzero(strays)).tolist())
         row = self.cells.first_row(strays)
-        may_be_units = count == 1 and self._rows.positions()[row] == 0
-        needs_ranges = self.options.bins and len(distinct(self.numbers)) > FEW_VALUES
-        if strict and (needs_ranges or (may_be_units and len(self.cells.codes) > FEW_VALUES)):
+        needs_ranges = has_many and self.options.bins and (is_rare or len(examples) <= 3)
+        may_be_units = wrong == 1 and right >= FEW_VALUES and self._rows.positions()[row] == 0
+        if strict and (needs_ranges or may_be_units):
             self.refuse(strays, expected)
-        examples = sorted(set(self.cells.texts().take(np.flatnonzero(strays)).tolist()))
         self.notes.append(
-            f"Column {quote(self.name)} is read as text, since {listing(examples, 3)} "
+            f"Column {quote(self.name)} is read as text, since {quote(self.cells.text_at(row))} "
             f"({self._rows.place(row)}) is not {expected}."
         )
+        return True
 
     def _holds_dates(self, values: Texts, strict: bool) -> bool:
-        probes = range(0, len(values), len(values) // 16 + 1)
+        probes = range(0, len(values), len(values) // 4 + 1)
         if not any(looks_like_date(values[probe]) for probe in probes):
             return False
         try:
@@ -203,7 +223,7 @@ class ColumnReader:
                 raise
             self.notes.append(f"{doubt} Without it the column is read as text.")
             return False
-        if strays is not None and self._mostly_parsed(strays):
+        if strays is not None:
             self._report_strays(strays, "a date", strict)
         return strays is None
 

@@ -7,17 +7,19 @@ from itertools import compress
 
 import numpy as np
 
-from sigmine.data.cells import Floats, format_number
+from sigmine.data.cells import Cells, Floats, distinct, fold, format_number
 from sigmine.data.dates import format_date
 from sigmine.data.encoding import ColumnItems, Encoding, Kind
 from sigmine.data.kinds import FEW_VALUES, ColumnReader, matches
-from sigmine.data.ranges import Range, cut_ranges, distinct, even_ranges, tally
+from sigmine.data.ranges import Range, cut_ranges, even_ranges, tally
 from sigmine.data.source import BasketSource, Source
+from sigmine.data.texts import Texts
 from sigmine.data.wording import listing, plural, quote, suggestion
 from sigmine.errors import DataError, OptionError
 from sigmine.model.read_options import MAX_ITEMS, ReadOptions
 
 _MAX_COLUMN_NOTES = 10
+_WORTH_KEEPING = 1000  # so many numbers are slower to parse again than to store
 
 
 def learn(source: Source, options: ReadOptions, exclude: Sequence[str] = ()) -> Encoding:
@@ -115,6 +117,8 @@ def _learn_ordered(reader: ColumnReader, kind: Kind) -> ColumnItems:
         values = distinct(reader.numbers)
     if not len(values):
         return ColumnItems(reader.name, "empty")
+    if kind == "number" and len(values) > _WORTH_KEEPING and isinstance(reader.cells.values, Texts):
+        reader.column.keep_parsed(reader.missing, Cells(reader.numbers, reader.cells.codes))
     if declared and declared.cuts:
         ranges = [found for found in cut_ranges(declared.cuts, spell) if _occurs(found, values)]
     if ranges:
@@ -135,7 +139,9 @@ def _occurs(span: Range, values: Floats) -> bool:
 def _spellings(reader: ColumnReader) -> dict[float, str]:
     """How the file spells each number, or a blank if it does so in several ways."""
     spellings: dict[float, str] = {}
-    for number, text in zip(reader.numbers.tolist(), reader.cells.texts().tolist(), strict=True):
+    if not isinstance(texts := reader.cells.values, Texts):
+        return spellings
+    for number, text in zip(reader.numbers.tolist(), texts.tolist(), strict=True):
         if spellings.setdefault(number, text) != text:
             spellings[number] = ""
     return spellings
@@ -147,14 +153,14 @@ def _merge_cases(words: Iterable[str], counts: Iterable[int]) -> list[str]:
     for word, count in zip(words, counts, strict=True):
         totals[word] += count
     rising = sorted((count, word) for word, count in totals.items() if word and count)
-    return sorted({word.casefold(): word for _, word in rising}.values())
+    return sorted({fold(word): word for _, word in rising}.values())
 
 
 def _case_notes(words: Sequence[str], subject: str) -> list[str]:
-    if len(set(map(str.casefold, words))) == len(words):
+    if len(set(map(fold, words))) == len(words):
         return []
-    counts = Counter(map(str.casefold, words))
-    alike = sorted((word for word in words if counts[word.casefold()] > 1), key=str.casefold)
+    counts = Counter(map(fold, words))
+    alike = sorted((word for word in words if counts[fold(word)] > 1), key=fold)
     return [
         f"{subject} that differ only in letter case stay apart: {listing(alike, 6)}. "
         "--ignore-case merges them."

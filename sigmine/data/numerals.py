@@ -1,7 +1,6 @@
 """Which way a column spells its numbers: its decimal mark and its currency or percent sign."""
 
 import re
-import unicodedata
 
 import numpy as np
 
@@ -10,7 +9,10 @@ from sigmine.data.decimals import parse_numbers
 from sigmine.data.texts import Texts
 from sigmine.model.read_options import DecimalMark
 
-_UNIT = re.compile(r"[$€£¥₹%]")
+_UNITS = [sign.encode() for sign in "$%€£¥₹"]
+# Full-width digits and marks, the minus sign, and the apostrophe that groups Swiss thousands.
+_LOOKALIKES = re.compile(rb"\xef\xbc[\x8c-\x99]|\xe2\x88\x92|\xe2\x80\x99")
+_PLAIN = {0x2212: "-", 0x2019: "'"} | {ord(plain) + 0xFEE0: plain for plain in ",-.0123456789"}
 
 
 class AmbiguousError(Exception):
@@ -28,38 +30,17 @@ def read_numbers(
     numbers, failed = parse_numbers(values, first, allow_codes)
     if failed <= blanks and first == usual:
         return numbers, failed
-    if (bare := _without_units(values)) is not values:
-        numbers, failed = parse_numbers(bare, first, allow_codes)
-    if len(marks) == 1 or not (b"," in bare.data or b"." in bare.data):
+    data = values.data
+    unit = next((unit for unit in _UNITS if unit in data), b"")
+    if has_lookalikes := not data.isascii() and _LOOKALIKES.search(data):
+        values = Texts.of(text.translate(_PLAIN) for text in values.tolist())
+    if unit or has_lookalikes:
+        numbers, failed = parse_numbers(values, first, allow_codes, unit)
+    if len(marks) == 1 or not (b"," in data or b"." in data):
         return numbers, failed
-    others, others_failed = parse_numbers(bare, marks.replace(first, ""), allow_codes)
+    others, others_failed = parse_numbers(values, marks.replace(first, ""), allow_codes, unit)
     if others_failed == failed and usual is None:
         differ = np.flatnonzero((numbers < others) | (numbers > others))
         if len(differ) and 2 * (failed - blanks) < len(values) - blanks:
             raise AmbiguousError(int(differ[0]))
     return (others, others_failed) if others_failed < failed else (numbers, failed)
-
-
-def _without_units(values: Texts) -> Texts:
-    """The values in plain digits and spaces, less the first currency or percent sign seen."""
-    data = values.data
-    if data.isascii() and b"$" not in data and b"%" not in data:
-        return values
-    unit = found[0] if (found := _UNIT.search(data.decode(errors="ignore"))) else ""
-    return Texts.of(_bare(text, unit) for text in values.tolist())
-
-
-def _bare(text: str, unit: str) -> str:
-    if not text.isascii():
-        text = "".join(map(_plain_character, text))
-    sign = "-" if text.startswith("-") else ""
-    return sign + text.removeprefix(sign).removeprefix(unit).removesuffix(unit).strip()
-
-
-def _plain_character(character: str) -> str:
-    if character.isdecimal():
-        return str(unicodedata.decimal(character))
-    return " " if character.isspace() else _LOOKALIKES.get(character, character)
-
-
-_LOOKALIKES = {"\u2212": "-", "\uff0d": "-", "\u2019": "'", "\uff0e": ".", "\uff0c": ","}

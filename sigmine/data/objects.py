@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sigmine.data.cells import Cells, spell
+from sigmine.data.cells import Cells, spell, tidy
 from sigmine.data.parts import BasketPart, Intake, Part, Places, TablePart
 from sigmine.data.texts import Texts
 from sigmine.errors import DataError, OptionError
@@ -65,7 +65,7 @@ def _object_cells(values: list[Any]) -> Cells:
         raise DataError(f"An item must be a string or a number ({error}).") from None
     code = {value: code for code, value in enumerate(distinct)}
     codes = np.fromiter(map(code.__getitem__, values), np.uint32, len(values))
-    return Cells(Cells.of_strings(list(map(spell, distinct))).values, codes)
+    return Cells(tidy(Texts.of(map(spell, distinct)).trimmed()), codes)
 
 
 def _array_part(array: Any, intake: Intake) -> Part:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 import pyarrow as pa
@@ -35,19 +36,20 @@ def folder_parts(folder: Path, intake: Intake) -> Iterator[Part]:
         yield from _parts(str(folder / path), str(folder / path), keys, intake)
 
 
-def _parts(name: str, source: object, keys: Mapping[str, str], intake: Intake) -> Iterator[Part]:
+def _parts(name: str, source: Any, keys: Mapping[str, str], intake: Intake) -> Iterator[Part]:
     intake.description = "Parquet"
     try:
-        with pa.OSFile(source) if isinstance(source, str) else source as stream:  # type: ignore[attr-defined]
+        # Opened here, since Arrow would take some paths for URLs.
+        with pa.OSFile(source) if isinstance(source, str) else source as stream:
             file, rows = pq.ParquetFile(stream), 0
             for batch in file.iter_batches(batch_rows(len(file.schema_arrow), intake)):
                 names, arrays = batch.schema.names, batch.columns
-                for key, value in keys.items():
-                    if key not in names:
-                        names, arrays = [*names, key], [*arrays, pa.repeat(value, batch.num_rows)]
+                for key in sorted(keys.keys() - set(names)):
+                    names.append(key)
+                    arrays.append(pa.repeat(keys[key], batch.num_rows))
                 yield arrow_part(name, names, arrays, rows, intake)
                 rows += batch.num_rows
+    except MemoryError:
+        raise
     except (pa.ArrowException, OSError, UnicodeError) as error:
-        if isinstance(error, MemoryError):
-            raise
         raise DataError(f"Cannot read {name} as Parquet: {error}") from None

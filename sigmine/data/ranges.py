@@ -24,13 +24,6 @@ class Range(NamedTuple):
     high: float
 
 
-def distinct(numbers: Floats) -> Floats:
-    """The distinct numbers in order, without NaN."""
-    ordered = np.sort(numbers)
-    ordered = ordered[: ordered.searchsorted(np.nan)]
-    return ordered[runs(ordered)]
-
-
 def tally(numbers: Floats, cells: Cells) -> tuple[Floats, Integers]:
     """The distinct numbers of the cells' values, and the rows below each and below the end."""
     if 4 * len(numbers) > len(cells.codes):  # sorting rows is several times faster than argsort

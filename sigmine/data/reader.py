@@ -78,7 +78,7 @@ def _all_of(kind: type, first: list[Any], rest: Iterator[Part], intake: Intake) 
     yield first.pop()
     for part in rest:
         if not isinstance(part, kind):
-            raise DataError(f"{intake.name} mix tables with baskets.")
+            raise DataError(f"{intake.name}: tables and baskets cannot be read together.")
         yield part
 
 

@@ -5,11 +5,6 @@ from libc.string cimport memcpy
 
 import numpy as np
 
-ctypedef fused Code:
-    uint8_t
-    uint16_t
-    uint32_t
-
 ctypedef fused NewCode:
     uint8_t
     uint16_t

@@ -30,7 +30,7 @@ class Source(ABC):
         self.name, self.description, self.notes = intake.name, intake.description, intake.notes[:]
         self.id_column: Column | None = None
         self.rows_before = 0  # in earlier batches
-        self._places = places
+        self.places = places
         self._positions: Integers | None = None  # among the rows read, if not all were kept
 
     @property
@@ -39,6 +39,8 @@ class Source(ABC):
 
     def column(self, wanted: str | int) -> Column:
         """The column with this name, or this number from 1."""
+        if isinstance(wanted, int) and 1 <= wanted <= len(self.columns):
+            return self.columns[wanted - 1]
         return self.columns[find_column(wanted, self.column_names, self.name)]
 
     def positions(self) -> Integers:
@@ -55,9 +57,9 @@ class Source(ABC):
     def choose(self, positions: Integers) -> None:
         """Narrow the columns to these of the rows read."""
         self.rows, self._positions = len(positions), positions
-        self.columns = [column._replace(rows=positions) for column in self.columns]
+        self.columns = [column.at(positions) for column in self.columns]
         if self.id_column:
-            self.id_column = self.id_column._replace(rows=positions)
+            self.id_column = self.id_column.at(positions)
 
     @abstractmethod
     def _take_items(self, rows: Integers) -> None: ...
@@ -70,7 +72,7 @@ class Source(ABC):
     def place(self, row: int) -> str:
         """The file and line of a row."""
         row = int(self.positions()[row])
-        for places in self._places:
+        for places in self.places:
             if row < places.rows:
                 return places.describe(row)
             row -= places.rows

@@ -5,7 +5,8 @@ import pickle
 import tempfile
 import weakref
 from collections.abc import Iterator
-from typing import IO, NamedTuple
+from copy import copy
+from typing import IO
 
 from sigmine.data.cells import Cells, Integers
 from sigmine.data.names_file import Declaration
@@ -47,20 +48,37 @@ class Store:
         return cells
 
 
-class Column(NamedTuple):
+class Column:
     """Its cells are put together only when asked for, so that one column is in memory at a time."""
 
-    name: str
-    store: Store
-    stored: list[Cells | int]
-    declared: Declaration | None = None
-    is_unnamed: bool = False
-    rows: Integers | None = None  # the chosen ones, if not all
+    def __init__(
+        self, name: str, store: Store, declared: Declaration | None = None, is_unnamed: bool = False
+    ) -> None:
+        self.name, self.declared, self.is_unnamed = name, declared, is_unnamed
+        self.parsed: dict[
+            tuple[str, ...], Column
+        ] = {}  # as numbers, for each list of missing tokens
+        self._store = store
+        self._pieces: list[Cells | int] = []
+        self._rows: Integers | None = None
+
+    def append(self, cells: Cells) -> None:
+        self._pieces.append(self._store.put(cells))
 
     def pieces(self) -> Iterator[Cells]:
         """All the rows that were read, part by part."""
-        return map(self.store.get, self.stored)
+        return map(self._store.get, self._pieces)
 
     def cells(self) -> Cells:
         cells = Cells.join(list(self.pieces()))
-        return cells if self.rows is None else cells.take(self.rows)
+        return cells if self._rows is None else cells.take(self._rows)
+
+    def at(self, rows: Integers) -> "Column":
+        """Only these of the rows that were read."""
+        narrowed = copy(self)
+        narrowed._rows, narrowed.parsed = rows, {}
+        return narrowed
+
+    def keep_parsed(self, missing: tuple[str, ...], cells: Cells) -> None:
+        self.parsed[missing] = Column(self.name, self._store)
+        self.parsed[missing].append(cells)

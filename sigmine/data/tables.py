@@ -9,7 +9,7 @@ import numpy as np
 from sigmine.data.cells import Cells
 from sigmine.data.column_roles import names_identifier
 from sigmine.data.names_file import Declaration
-from sigmine.data.parts import Intake, TablePart
+from sigmine.data.parts import Intake, Places, TablePart
 from sigmine.data.source import TableSource
 from sigmine.data.store import Column, Store
 from sigmine.data.texts import Texts
@@ -18,15 +18,15 @@ from sigmine.errors import DataError
 from sigmine.model.choices import MAX_ROWS
 from sigmine.model.memory import require_memory
 
-
 _TOTAL = re.compile(r"(?i)((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt) ?:?")
 _NOT_A_WORD = re.compile(r"[\W\d]*([eE][-+]?\d+)?")
 
 
 def join_table(parts: Iterable[TablePart], intake: Intake) -> TableSource:
-    store, places, rows = Store(), [], 0
+    store, rows = Store(), 0
+    places: list[Places] = []
     columns: dict[str, Column] = {}
-    labels = Column("index", store, [])
+    labels = Column("index", store)
     for part in parts:
         names = column_names(part)
         if not columns:
@@ -39,22 +39,17 @@ def join_table(parts: Iterable[TablePart], intake: Intake) -> TableSource:
         part = _without_totals(part, intake)
         _check_cells(part)
         for name, cells in zip(names, part.columns, strict=True):
-            columns[name].stored.append(store.put(cells))
+            columns[name].append(cells)
         if part.row_labels:
-            labels.stored.append(store.put(part.row_labels))
+            labels.append(part.row_labels)
         places.append(part.places)
         rows += part.places.rows
         check_size(rows, rows * (8 if intake.layout == "long" else len(columns)), intake.name)
     table = TableSource(intake, rows, list(columns.values()), places)
-    table.id_column = labels if labels.stored else _identifier(table)
+    table.id_column = labels if part.row_labels else _identifier(table)
     if intake.options.id_column is not None:
         table.id_column = table.column(intake.options.id_column)
-        table.columns = [
-            column._replace(declared=Declaration("ignored"))
-            if column is table.id_column
-            else column
-            for column in table.columns
-        ]
+        table.id_column.declared = Declaration("ignored")
     return table
 
 
@@ -83,7 +78,7 @@ def column_names(part: TablePart) -> list[str]:
 
 def _empty_columns(part: TablePart, names: Sequence[str], store: Store) -> dict[str, Column]:
     return {
-        name: Column(name, store, [], part.declared.get(name), is_unnamed=not written)
+        name: Column(name, store, part.declared.get(name), is_unnamed=not written)
         for name, written in zip(names, part.names, strict=True)
     }
 

@@ -2,18 +2,21 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook
 
 from sigmine.data.cells import spell
 from sigmine.data.delimited import text_parts
 from sigmine.data.parts import Intake, Part
 from sigmine.data.wording import listing, quote
 from sigmine.errors import DataError, OptionError
-from sigmine.model.read_options import MAX_WORKBOOK_BYTES
+from sigmine.model.read_options import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
+
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^>]{0,200}(?<!/)>')
 
 
 def workbook_parts(name: str, blocks: Iterable[bytes], intake: Intake) -> Iterator[Part]:
@@ -22,13 +25,18 @@ def workbook_parts(name: str, blocks: Iterable[bytes], intake: Intake) -> Iterat
         content.write(block)
         _check_size(content.tell(), name)
     try:
-        if content.getbuffer()[:2] == b"PK":
+        if zipfile.is_zipfile(content):
             with zipfile.ZipFile(content) as archive:
                 _check_size(sum(member.file_size for member in archive.infolist()), name)
+                for member in archive.namelist():
+                    if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
+                        _check_extent(archive, member, name)
         content.seek(0)
         workbook = CalamineWorkbook.from_filelike(content)
         sheet = workbook.get_sheet_by_name(_choose(workbook.sheet_names, name, intake))
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+    except (DataError, OptionError, MemoryError):
+        raise
+    except Exception as error:  # a damaged archive fails in many ways
         raise DataError(
             f"Cannot read {name} as a workbook ({error}). If it is a zip archive, unpack it first."
         ) from None
@@ -42,6 +50,26 @@ def _check_size(size: int, name: str) -> None:
             f"{name} unpacks to more than the limit of {MAX_WORKBOOK_BYTES:,} bytes for a "
             "workbook. Save the sheet as CSV."
         )
+
+
+def _check_extent(archive: zipfile.ZipFile, member: str, name: str) -> None:
+    """A sheet is loaded as one rectangle, which a single far cell can make enormous."""
+    rows = columns = 0
+    with archive.open(member) as sheet:
+        while block := sheet.read(2**24) + sheet.readline(2**12):
+            if found := _FILLED_CELL.findall(block):
+                letters, numbers = zip(*found, strict=True)
+                rows = max(rows, *map(int, set(numbers)))
+                columns = max(columns, *map(_column_number, set(letters)))
+    if rows * columns > MAX_SHEET_CELLS:
+        raise DataError(
+            f"A sheet of {name} spans {rows:,} rows and {columns:,} columns, more than the limit "
+            f"of {MAX_SHEET_CELLS:,} cells. Clear any stray far cell, or save the sheet as CSV."
+        )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _choose(sheets: Sequence[str], name: str, intake: Intake) -> str:
