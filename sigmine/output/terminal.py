@@ -28,6 +28,7 @@ _RANKED = ("rule", "items", "features")
 # Used in this order, for as long as the text is short of room.
 _SHORT_HEADINGS = {
     "explore confidence": "explore conf.",
+    "best subset statistic": "subset stat.",
     "confidence": "conf.",
     "accepted": "passed",
     "support": "supp.",

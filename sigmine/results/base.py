@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from sigmine.output import files
 from sigmine.output.columns import Column, Columns, PValues, take_rows
 from sigmine.results import sentences
-from sigmine.results.writable import FORMAT_VERSION, Chosen, Tabular, choose_columns
+from sigmine.results.writable import FORMAT_VERSION, NOTEBOOK_ROWS, Chosen, Tabular, choose_columns
 from sigmine.version import __version__
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ Record = TypeVar("Record")
 
 BATCH_ROWS = 1 << 18  # also the size of a Parquet row group
 RECORD_BATCH_ROWS = 1024
-NOTEBOOK_ROWS = 20
 _LABELS = ("antecedent", "consequent", "items", "features")
 
 
@@ -147,12 +146,9 @@ class Result(Tabular, Sequence[Record]):
     def __repr__(self) -> str:
         return f"<{type(self).__name__} from {self.run.command}: {len(self):,} {self.key}>"
 
-    def _repr_html_(self) -> str:
-        from sigmine.output.notebook import html_table
-
-        first = take_rows(next(self._batches("table", None)), 0, NOTEBOOK_ROWS)
+    def _captions(self) -> list[str]:
         more = [f"The first {NOTEBOOK_ROWS} of {len(self):,}."] * (len(self) > NOTEBOOK_ROWS)
-        return html_table(first, more + self.summary())
+        return more + self.summary()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_all_columns"}

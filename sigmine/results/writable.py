@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from sigmine.errors import OptionError
 from sigmine.output import files, text
-from sigmine.output.columns import Columns
+from sigmine.output.columns import Columns, take_rows
 
 if TYPE_CHECKING:
     import pandas
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import pyarrow
 
 FORMAT_VERSION = 1
+NOTEBOOK_ROWS = 20
 
 Chosen: TypeAlias = str | Sequence[str] | None
 """Column names, as a sequence or joined by commas. `rule` stands for both sides of a rule."""
@@ -79,6 +80,15 @@ class Tabular(Writable):
             write_table(batches, stream)
         else:
             text.write_plain(batches, stream)
+
+    def _captions(self) -> list[str]:
+        return [f"At most the first {NOTEBOOK_ROWS} {self.key}."]
+
+    def _repr_html_(self) -> str:
+        from sigmine.output.notebook import html_table
+
+        first = take_rows(next(self._batches("table", None)), 0, NOTEBOOK_ROWS)
+        return html_table(first, self._captions())
 
     def to_arrow(self, columns: Chosen = None) -> "pyarrow.Table":
         from sigmine.output.arrow import to_table

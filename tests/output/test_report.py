@@ -77,6 +77,12 @@ def test_it_states_the_guarantee_then_sorts_filters_and_shows_the_tests(opened, 
         assert cells[:2] + cells[3:5] == [f"{n:,}" for n in (test.a, test.b, test.c, test.d)]
 
 
+def test_a_click_on_a_point_opens_its_rule(opened, rules):
+    page = opened(rules)
+    page.locator("#network .trace:last-child .point").nth(3).click(force=True)
+    expect(page.locator("#result-3")).to_have_attribute("aria-expanded", "true")
+
+
 def test_names_stay_text(opened, awkward_rules, awkward_names):
     page = opened(awkward_rules)
     page.click("#result-0")
@@ -105,8 +111,8 @@ def test_itemsets_have_a_report(opened, samples):
 def test_a_combination_shows_its_product_by_class(opened, samples):
     page = opened(sigmine.ctarone(samples / "machines.csv", target="status"))
     page.click("#result-0")
-    expect(page.locator(".boxes path.box")).to_have_count(2)
-    expect(page.locator(".boxes")).to_contain_text("failed")
+    expect(page.locator(".by-class path.box")).to_have_count(2)
+    expect(page.locator(".by-class")).to_contain_text("failed")
 
 
 def test_an_empty_report_says_why(opened):

@@ -77,5 +77,6 @@ def test_scored_rows_can_be_read_twice_and_pickled(samples):
     scored = sigmine.apply(found, [["tea"], ["tea", "milk"], ["beer"]])
     expected = [(1, ("milk",), ("tea -> milk",), (1,), (1,)), (2, (), (), (), (1,)), (3, *[()] * 4)]
     assert list(scored) == list(pickle.loads(pickle.dumps(scored))) == expected
+    assert "tea -&gt; milk" in scored._repr_html_()
     assert scored.to_pandas()["recommended"].tolist() == [("milk",), (), ()]
     assert "3 rows: some rule fired for 2, and 1 got" in scored.summary()[0]

@@ -73,7 +73,7 @@ function drawScatter(matching) {
   const points = resultPoints(rows, ...[x, y].map((c) => rows.map((row) => c.values[row])), {
     size: rows.length > 500 ? 6 : 10,
     opacity: 0.9,
-    colorbar: { title: { text: colour.heading }, thickness: 10, outlinewidth: 0 },
+    colorbar: { title: { text: colour.heading, side: "right" }, thickness: 10, outlinewidth: 0 },
   });
   const axis = (column) =>
     ({ title: { text: column.heading, standoff: 8 }, gridcolor: "#edf0f3", zeroline: false, automargin: true });

@@ -57,7 +57,7 @@ function reveal(row) {
 }
 
 function drawTable() {
-  document.querySelectorAll(".boxes").forEach((plot) => Plotly.purge(plot));
+  document.querySelectorAll(".by-class").forEach((plot) => Plotly.purge(plot));
   byId("results").tHead.querySelectorAll("th").forEach((cell, k) => {
     const order = view.ascending ? "ascending" : "descending";
     cell.setAttribute("aria-sort", COLUMNS[k] === view.sortedBy ? order : "none");
@@ -65,7 +65,7 @@ function drawTable() {
   const rows = view.rows.slice(view.page * PAGE_ROWS, (view.page + 1) * PAGE_ROWS);
   const lines = rows.flatMap((row) => [resultLine(row), ...(row === view.open ? [detailLine(row)] : [])]);
   byId("results").tBodies[0].replaceChildren(...lines);
-  document.querySelectorAll(".boxes").forEach((at) => drawBoxes(at, DATA.details[view.open].boxes));
+  document.querySelectorAll(".by-class").forEach((at) => drawBoxes(at, DATA.details[view.open].boxes));
   const pages = Math.max(1, Math.ceil(view.rows.length / PAGE_ROWS));
   byId("page").textContent = `Page ${count(view.page + 1)} of ${count(pages)}`;
   byId("previous").disabled = view.page === 0;
@@ -109,7 +109,7 @@ function detailLine(row) {
   const evidence = element("div", { className: "tests" },
     ...(remark ? [element("p", {}, remark)] : []),
     ...tables.map(testTable),
-    ...(boxes ? [element("div", { className: "boxes" })] : []));
+    ...(boxes ? [element("div", { className: "by-class" })] : []));
   const panel = element("div", { className: "panel" }, element("dl", {}, ...measures), evidence);
   return element("tr", { className: "detail" },
     element("td", { className: "text", colSpan: COLUMNS.length }, panel));
