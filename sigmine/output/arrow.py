@@ -7,7 +7,6 @@ from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from sigmine.output.columns import Column, Columns, Lists, Names, PValues
 from sigmine.output.spelling import NameSpeller
@@ -43,8 +42,9 @@ def _array(column: Column) -> pa.Array:
         buffers = map(pa.py_buffer, NameSpeller(str)(column))
         return pa.Array.from_buffers(pa.large_string(), len(column), [None, *buffers])
     # By way of buffers, for `pa.array` would import pandas.
-    numbers: NDArray[Any]
-    numbers = column.values() if isinstance(column, PValues) else np.ascontiguousarray(column)
-    data = np.packbits(numbers, bitorder="little") if numbers.dtype == bool else numbers
+    numbers = np.ascontiguousarray(column.values() if isinstance(column, PValues) else column)
+    data = (
+        np.packbits(numbers.view(np.uint8), bitorder="little") if numbers.dtype == bool else numbers
+    )
     kind = pa.from_numpy_dtype(numbers.dtype)
     return pa.Array.from_buffers(kind, len(numbers), [None, pa.py_buffer(data)])

@@ -58,12 +58,17 @@ def test_choosing_columns_keeps_the_file_loadable(reloaded, rules):
     assert list(reloaded(rules, columns=["lift"])) == list(rules)
 
 
-def test_a_file_of_version_1_still_loads_and_applies(samples):
+def test_a_file_of_version_1_still_loads_and_applies(tmp_path):
     saved = sigmine.load(VERSION_1)
     written = json.loads(VERSION_1.read_text())["rules"]
     assert [rule.lift for rule in saved] == [rule["lift"] for rule in written]
-    again = sigmine.evaluate(saved, samples / "customers.csv")
-    assert {str(rule): rule.count for rule in again} == {str(rule): rule.count for rule in saved}
+    header = "age,contract,internet,monthly_fee,support_calls,autopay\n"
+    rows = [f"30,monthly,fibre,{fee},0,yes\n" for fee in ("66.59", "66.591")]
+    (tmp_path / "new.csv").write_text("".join([header, *rows]))
+    on_the_cut, above = (set(row.fired) for row in sigmine.apply(saved, tmp_path / "new.csv"))
+    assert "contract=monthly & monthly_fee>66.59 -> churned=yes" in {
+        str(saved[number - 1]) for number in above - on_the_cut
+    }
 
 
 @pytest.mark.parametrize(
