@@ -92,7 +92,9 @@ def machines(rng):
         ]
 
 
+SAMPLES = [baskets, orders, customers, machines]
+
 if __name__ == "__main__":
-    for seed, sample in enumerate([baskets, orders, customers, machines]):
+    for seed, sample in enumerate(SAMPLES):
         with (FOLDER / f"{sample.__name__}.csv").open("w", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows(sample(random.Random(seed)))

@@ -71,7 +71,8 @@ def to_cells(array: Any, place: str) -> Cells:
         coded = pc.dictionary_encode(array, null_encoding="encode")
         values = _texts(coded.dictionary)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowTypeError):
-        raise DataError(f"{place}: values of type {array.type} cannot be items.") from None
+        advice = " --layout baskets reads them as baskets." * _is_list(array.type)
+        raise DataError(f"{place}: values of type {array.type} cannot be items.{advice}") from None
     return Cells(values, _buffer(coded.indices, np.int32).astype(code_type(len(values))))
 
 

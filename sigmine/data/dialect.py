@@ -18,8 +18,8 @@ def find_delimiter(text: bytes, intake: Intake) -> str:
         return intake.options.delimiter
     if hint := re.match(rb"(?i)sep=([,;\t|])", text):
         return hint[1].decode()
-    lines = [line.strip(" ") for line in text[:_SAMPLE_BYTES].decode(errors="ignore").splitlines()]
-    lines = lines[:_SAMPLE_LINES]
+    sample = text[:_SAMPLE_BYTES].replace(b"\0", b"").decode(errors="ignore")
+    lines = [line.strip() for line in sample.splitlines()[:_SAMPLE_LINES]]
     spread = {mark: sum(mark in line for line in lines) for mark in DELIMITERS}
     # A mark on hardly any lines is part of some value. Spaces separate only if nothing else does.
     marks = [mark for mark in ",;\t|" if spread[mark] > max(spread.values()) / 20]

@@ -123,6 +123,9 @@ def is_spaced_table(head: Head, has_header: bool) -> bool:
 def check_header(head: Head) -> None:
     """Refuse to take a row of data for column names."""
     share = _data_share(head)
+    others = [row for row in head.rows if row != head.rows[0]]
+    if others and not _data_share(head._replace(rows=[head.rows[0], *others])):
+        return  # at worst a header that is repeated, which is reported with its line
     might_be_basket = share > 0 and _wander(head.rows) and not _repeat_share(head.rows)
     if share > 0.5 or (might_be_basket and not _numeric(head.rows[1:])):
         raise head.doubt(

@@ -19,8 +19,8 @@ def settle_layout(part: TablePart, intake: Intake) -> None:
     options, like = intake.options, intake.like
     if not intake.layout and options.item_column is not None:
         intake.layout = "long"
-    if not intake.layout and like and like.layout in ("table", "onehot"):
-        intake.layout = like.layout
+    if not intake.layout and like and like.layout == "table":
+        intake.layout = "table"
     if intake.layout not in (None, "long"):
         return
     names = column_names(part)
@@ -29,8 +29,7 @@ def settle_layout(part: TablePart, intake: Intake) -> None:
         if not options.names and _are_order_lines(part, names, orders, items, intake):
             intake.layout = "long"
         else:
-            is_onehot = like is not None or _all_boolean(part)
-            intake.layout = "onehot" if is_onehot else "table"
+            intake.layout = "onehot" if like or _all_boolean(part, intake) else "table"
             return
     if len(names) == 2:
         orders = orders or [name for name in names if name not in items][:1]
@@ -109,8 +108,14 @@ def _doubt(intake: Intake, order: str, items: list[str]) -> DataError:
     )
 
 
-def _all_boolean(part: TablePart) -> bool:
-    columns = part.columns[not part.names[0] :]
-    return bool(columns) and all(
-        isinstance(cells.values, Texts) and cells.values.among(_BOOLEANS).all() for cells in columns
-    )
+def _all_boolean(part: TablePart, intake: Intake) -> bool:
+    """Whether every cell is true or false, but for a first column that labels the rows."""
+    first = part.names[0]
+    is_label = not first or names_identifier(first) or bool(order_columns([first]))
+    columns = part.columns[is_label or first == intake.options.id_column :]
+    for cells in columns:
+        if not isinstance(cells.values, Texts) or not cells.values.among(_BOOLEANS).all():
+            return False
+    if columns:
+        intake.note("Only true cells are items. --layout table makes items of false ones too.")
+    return bool(columns)

@@ -57,6 +57,8 @@ def learn(source: Source, options: ReadOptions, exclude: Sequence[str] = ()) -> 
             f"There are {len(notes) - _MAX_COLUMN_NOTES:,} more such notes."
         ]
     notes += _left_out_notes(columns)
+    if not options.layout and len(names) > 4 and all(name[-2:] in ("=0", "=1") for name in names):
+        notes.append("Both 0 and 1 are items. With --layout onehot only 1 is.")
     return shared._replace(
         item_names=names, columns=columns, notes=notes, excluded=sorted(excluded)
     )

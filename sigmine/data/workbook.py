@@ -33,7 +33,8 @@ def workbook_parts(name: str, blocks: Iterable[bytes], intake: Intake) -> Iterat
                         _check_extent(archive, member, name)
         content.seek(0)
         workbook = CalamineWorkbook.from_filelike(content)
-        sheet = workbook.get_sheet_by_name(_choose(workbook.sheet_names, name, intake))
+        chosen = _choose(workbook.sheet_names, name, intake)
+        sheet = workbook.get_sheet_by_name(chosen, load_merged_cells=False)
     except (DataError, OptionError, MemoryError):
         raise
     except Exception as error:  # a damaged archive fails in many ways

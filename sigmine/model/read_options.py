@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Literal, TypedDict, get_args
 
 from sigmine.errors import OptionError
@@ -78,8 +79,10 @@ class ReadOptions:
         if self.bins == 1 or self.bins not in range(MAX_BINS + 1):
             raise OptionError(f"--bins must be 0, or from 2 to {MAX_BINS}, not {self.bins!r}.")
         object.__setattr__(self, "bins", int(self.bins))
-        if self.max_basket_size is not None and self.max_basket_size < 1:
-            raise OptionError("--max-basket-size must be at least 1.")
+        if self.max_basket_size is not None and not (
+            isinstance(self.max_basket_size, Integral) and self.max_basket_size >= 1
+        ):
+            raise OptionError("--max-basket-size must be a whole number from 1.")
         if self.item_column is not None and self.layout not in (None, "long"):
             raise OptionError(f"--item-column is for order lines, not --layout {self.layout}.")
         if self.layout == "baskets" and (self.names or self.id_column is not None):
