@@ -42,7 +42,7 @@ def arrow_part(
         for column, array in zip(names, arrays, strict=True)
     ]
     labels = None if row_labels is None else to_cells(row_labels, f"{name}, index")
-    rows = _filled_rows(columns)
+    rows = np.arange(len(arrays[0])) if intake.keep_blank_rows else _filled_rows(columns)
     if len(rows) < len(arrays[0]):
         columns, labels = [cells.take(rows) for cells in columns], labels and labels.take(rows)
     if intake.layout == "baskets":

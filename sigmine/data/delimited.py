@@ -142,12 +142,14 @@ def _find_header(head: Head, intake: Intake) -> tuple[int, list[str]]:
             f"starting with {quote(' '.join(head.rows[0]).strip())}."
         )
     head = head.after(titles)
+    widest = max(map(len, head.rows))
     if options.no_header or (is_long and _lacks_header(head, intake)):
-        width = min(max(map(len, head.rows)), heads.commonest(head.sizes)[0])
+        width = min(widest, heads.commonest(head.sizes)[0])
         return titles, [f"c{number}" for number in range(1, width + 1)]
     if not options.layout and not is_long:
         heads.check_header(head)
-    return titles + 1, list(map(tidy_text, head.rows[0]))
+    unnamed = min(widest, head.sizes[0]) - len(head.rows[0])
+    return titles + 1, [*map(tidy_text, head.rows[0]), *[""] * unnamed]
 
 
 def _lacks_header(head: Head, intake: Intake) -> bool:

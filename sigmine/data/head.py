@@ -86,10 +86,11 @@ def _is_square_table(head: Head, data_share: float, is_exact: bool) -> bool:
         return commonest(head.sizes)[0] > 1 and not _wander(head.rows)
     if min(lengths) == max(lengths):
         return True
-    is_ragged = commonest(lengths)[1] < 0.7
-    if len(first) < max(lengths) and len(first) < head.sizes[0]:
-        return not (data_share or is_ragged)
-    if _repeat_share(body) >= 0.3 or _wander(head.rows) is False:
+    is_ragged = commonest(lengths[1:])[1] < 0.7
+    has_columns = _repeat_share(body) >= 0.3 or _wander(head.rows) is False
+    if len(first) < max(lengths) and len(first) < head.sizes[0]:  # or the last have no names
+        return not data_share and (has_columns or not is_ragged)
+    if has_columns:
         return True
     if data_share:
         return not (is_ragged or (_wander(head.rows) and not _numeric(body)))

@@ -61,6 +61,7 @@ class Intake:
     def __init__(self, options: ReadOptions, like: Encoding | None, part_bytes: int) -> None:
         self.options, self.like, self.part_bytes = options, like, part_bytes
         self.layout = options.layout  # settled by the first rows
+        self.keep_blank_rows = False
         self.name = "the data"
         self.description = ""
         self.notes: list[str] = []

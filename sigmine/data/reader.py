@@ -28,9 +28,15 @@ _PARQUET = b"PAR1\x15"  # the magic number, then the first field of a page heade
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read(data: Any, options: ReadOptions, like: Encoding | None = None) -> Source:
-    """Read paths, `-`, a frame, an array or baskets. `like` settles what the input leaves open."""
+def read(
+    data: Any, options: ReadOptions, like: Encoding | None = None, *, keep_blank_rows: bool = False
+) -> Source:
+    """Read paths, `-`, a frame, an array or baskets. `like` settles what the input leaves open.
+
+    Blank rows of frames and Parquet can be kept, so that the rows stay in step with other data.
+    """
     intake = Intake(options, like, PART_BYTES)
+    intake.keep_blank_rows = keep_blank_rows
     return _not_empty(_join(_parts(data, intake), intake))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from sigmine.data.cells import Cells
 from sigmine.data.column_roles import names_identifier
+from sigmine.data.kinds import BLANK
 from sigmine.data.names_file import Declaration
 from sigmine.data.parts import Intake, Places, TablePart
 from sigmine.data.source import TableSource
@@ -37,7 +38,7 @@ def join_table(parts: Iterable[TablePart], intake: Intake) -> TableSource:
                 f"they differ in {listing(differing)}."
             )
         part = _without_totals(part, intake)
-        _check_cells(part)
+        _check_cells(part, intake.missing)
         for name, cells in zip(names, part.columns, strict=True):
             columns[name].append(cells)
         if part.row_labels:
@@ -112,14 +113,14 @@ def _without_totals(part: TablePart, intake: Intake) -> TablePart:
     )
 
 
-def _check_cells(part: TablePart) -> None:
+def _check_cells(part: TablePart, missing: Sequence[str]) -> None:
     """Refuse a header among the rows, and a value that a names file does not allow."""
     named = [(name, cells) for name, cells in zip(part.names, part.columns, strict=True) if name]
     if len(named) > 1 and not part.declared and (row := _repeated_header(named)) is not None:
         raise DataError(f"{part.places.describe(row)}: the header is repeated here. Remove it.")
     for name, cells in named if part.declared else ():
         if (declared := part.declared.get(name)) and declared.values:
-            wrong = ~cells.texts().among(["", "?", *declared.values])
+            wrong = ~cells.texts().among([*BLANK, *missing, *declared.values])
             if wrong.any():
                 row = cells.first_row(wrong)
                 raise DataError(

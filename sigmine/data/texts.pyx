@@ -70,7 +70,7 @@ cdef class Texts:
     def among(self, tokens):
         """Whether each string is one of the tokens."""
         cdef Py_ssize_t i, size, longest = 0
-        cdef set wanted = {token.encode() for token in tokens}
+        cdef set wanted = {token.encode("utf-8", "replace") for token in tokens}
         cdef bytes token_bytes
         cdef bint[256] can_start = [False] * 256
         for token_bytes in wanted:

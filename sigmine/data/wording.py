@@ -20,12 +20,15 @@ def plural(count: int, noun: str) -> str:
 
 
 def find_column(wanted: str | int, names: Sequence[str], source: str) -> int:
-    """The position of the column with this name or, failing that, this number from 1."""
+    """The position of the column with this name, this number from 1, or this name in any case."""
     text = str(wanted).strip()
     if isinstance(wanted, str) and text in names:
         return names.index(text)
     if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(names):
         return int(text) - 1
+    alike = [place for place, name in enumerate(names) if name.casefold() == text.casefold()]
+    if len(alike) == 1:
+        return alike[0]
     raise OptionError(f"{source} has no column {quote(text)}. {suggestion(text, names)}")
 
 

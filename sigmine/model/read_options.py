@@ -20,6 +20,7 @@ MAX_LINE_BYTES = 2**26
 MAX_WORKBOOK_BYTES = 2**30  # decompressed
 MAX_SHEET_CELLS = 50_000_000
 
+_DELIMITERS = frozenset(map(chr, range(1, 128))) - set('"\r\n')
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
@@ -90,7 +91,7 @@ class ReadOptions:
 
     def _check_text_options(self) -> None:
         delimiter = self.delimiter
-        if delimiter is not None and (len(delimiter.encode()) != 1 or delimiter in '"\r\n\0'):
+        if delimiter is not None and delimiter not in _DELIMITERS:
             raise OptionError(
                 f"--delimiter must be one ASCII character, 'tab' or 'space', not {delimiter!r}."
             )

@@ -66,6 +66,7 @@ def test_missing_paths(tmp_path):
         {"bins": 101},
         {"layout": "wide"},
         {"delimiter": "::"},
+        {"delimiter": "\udcff"},
         {"encoding": "rot13"},
         {"max_basket_size": 0},
         {"max_basket_size": "3"},

@@ -15,7 +15,9 @@ import pytest
 import scipy.sparse
 from xopen import xopen
 
+from sigmine.data import read
 from sigmine.errors import DataError, OptionError
+from sigmine.model.read_options import ReadOptions
 from tests.data.reading import Loaded, as_text, basket_rows, table_rows
 
 HEADER, *TYPED = table_rows()
@@ -72,8 +74,10 @@ def test_odd_columns_of_a_frame():
         Loaded(pa.table({"a": [{"b": 1}]}))
 
 
-def test_a_blank_row_of_a_frame_is_no_row():
-    assert Loaded({"a": ["x", None, "y"], "b": [1.0, np.nan, 2.0]}).source.rows == 2
+def test_a_blank_row_of_a_frame_is_a_row_only_on_request():
+    frame = {"a": ["x", None, "y"], "b": [1.0, np.nan, 2.0]}
+    assert read(frame, ReadOptions()).rows == 2
+    assert read(frame, ReadOptions(), keep_blank_rows=True).rows == 3
 
 
 @pytest.mark.parametrize(

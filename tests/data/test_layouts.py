@@ -76,6 +76,16 @@ def test_one_row_an_order_is_a_table(load):
     assert load(as_text(rows)).items == ["product=tea", "region=north"]
 
 
+@pytest.mark.parametrize("remark", ["ok", ""])
+def test_an_unnamed_last_column_does_not_make_baskets(load, remark):
+    loaded = load("a,b,\n" + f"x,y,late\nx,z,{remark}\n" * 5)
+    assert loaded.rows[0] == ["a=x", "b=y", "c3=late"]
+
+
+def test_a_column_is_found_in_any_letter_case(load):
+    assert load("WHO,WHAT\n1,a\n1,b\n", id_column="who", item_column="what").rows == [["a", "b"]]
+
+
 @pytest.mark.parametrize("header", ["0,1,2", "name,2023,2024"])
 def test_numbered_columns_are_a_header(load, header):
     assert len(load(f"{header}\n1,0,2\n0,2,1\n").rows) == 2

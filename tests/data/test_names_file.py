@@ -22,6 +22,11 @@ def test_declarations(load, write, names):
     ]
 
 
+def test_a_missing_token_is_allowed_among_listed_values(load, write):
+    names = write("a: x, y\nb: discrete", "shop.nam")
+    assert load("x,1\n-,2\n", names=names, missing=["-"]).rows == [["a=x", "b=1"], ["b=2"]]
+
+
 @pytest.mark.parametrize(
     ("names", "data", "message"),
     [
