@@ -1,6 +1,6 @@
 """Checks on the value of one option. Each returns the value in its plain form, or raises."""
 
-import math
+import sys
 from collections.abc import Callable, Iterable
 from numbers import Integral, Real
 from typing import Any, NoReturn
@@ -35,7 +35,7 @@ def number(expected: str, allowed: Callable[[float], bool]) -> Check:
 
     def check(keyword: str, value: Any) -> float:
         is_number = isinstance(value, Real) and not isinstance(value, bool)
-        if not (is_number and math.isfinite(value) and allowed(value)):
+        if not (is_number and abs(value) <= sys.float_info.max and allowed(value)):
             refuse(keyword, value, expected)
         return float(value)
 
