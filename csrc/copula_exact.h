@@ -1,0 +1,132 @@
+/* The kernels whose sums are the same, to the last bit, on every instruction set: each fixes the
+ * order of its additions, whatever the width of a vector. */
+
+#define doubles SM_NAME(sm_doubles)
+#define LANES (SM_VECTOR_BYTES / 8)
+#define KERNEL static SM_TARGET __attribute__((unused)) void
+typedef double doubles __attribute__((vector_size(SM_VECTOR_BYTES), aligned(8), may_alias));
+
+/* Adds to sums[f] the sum, over one chunk, of feature f times the features in `set`. */
+KERNEL SM_NAME(extension_sums)(const float *ranks, int64_t stride, int64_t rows, int64_t features,
+                               const int32_t *set, int64_t size, double *sums) {
+    enum { FLOATS = 2 * LANES, WAYS = SM_ROW_BLOCK / FLOATS };
+    typedef float floats __attribute__((vector_size(SM_VECTOR_BYTES), aligned(4), may_alias));
+    float product[SM_CHUNK_ROWS] __attribute__((aligned(64)));
+    for (int64_t at = 0; at < rows; at++) product[at] = 1;
+    for (int64_t k = 0; k < size; k++)
+        for (int64_t at = 0; at < rows; at++) product[at] *= ranks[set[k] * stride + at];
+    for (int64_t f = 0; f < features; f++) {
+        const floats *feature = (const floats *)(ranks + f * stride);
+        floats sum[WAYS] = {{0}};
+        for (int64_t v = 0; v < rows / FLOATS; v += WAYS)
+            for (int w = 0; w < WAYS; w++) sum[w] += ((floats *)product)[v + w] * feature[v + w];
+        float lanes[SM_ROW_BLOCK];
+        memcpy(lanes, sum, sizeof lanes);
+#pragma GCC unroll 5
+        for (int half = SM_ROW_BLOCK / 2; half; half /= 2)
+            for (int l = 0; l < half; l++) lanes[l] += lanes[l + half];
+        sums[f] += lanes[0];
+    }
+}
+
+static inline SM_TARGET doubles SM_NAME(factor)(const double *ranks, int squared) {
+    doubles factor = *(const doubles *)ranks;
+    if (squared) factor *= factor;
+    return factor;
+}
+
+/* sums[size][part] is the sum of the product of the features in `set` (of their squares, if
+ * `squared`), and sums[k][part] the same without the kth: what precedes it times what follows. */
+KERNEL SM_NAME(subset_sums)(const sm_layout *layout, const double *ranks, int64_t stride,
+                            const int32_t *set, int64_t size, int squared, double *sums) {
+    enum { WAYS = SM_ROW_BLOCK / 8 };
+    const doubles one = (doubles){0} + 1;
+    doubles before[SM_MAX_SET_SIZE][WAYS], running[WAYS], terms[WAYS];
+    double totals[SM_MAX_SET_SIZE + 1][8] __attribute__((aligned(64)));
+#define EACH_WAY _Pragma("GCC unroll 4") for (int w = 0; w < WAYS; w++)
+#define FACTOR(k) SM_NAME(factor)(ranks + set[k] * stride + at + lane + 8 * w, squared)
+#define ADD(k, v) (*(doubles *)(totals[k] + lane) += (v[0] + v[1]) + (v[2] + v[3]))
+
+    memset(sums, 0, (size + 1) * layout->parts * sizeof *sums);
+    for (int64_t c = 0; c < layout->chunk_count; c++) {
+        const sm_chunk chunk = layout->chunks[c];
+        memset(totals, 0, (size + 1) * sizeof *totals);
+        for (int64_t at = chunk.start; at < chunk.stop; at += SM_ROW_BLOCK)
+            for (int lane = 0; lane < 8; lane += LANES) {
+                EACH_WAY running[w] = FACTOR(0);
+                for (int64_t k = 1; k < size; k++) EACH_WAY {
+                    before[k][w] = running[w];
+                    running[w] *= FACTOR(k);
+                }
+                ADD(size, running);
+                EACH_WAY running[w] = one;
+                for (int64_t k = size - 1; k > 0; k--) {
+                    EACH_WAY {
+                        terms[w] = before[k][w] * running[w];
+                        running[w] *= FACTOR(k);
+                    }
+                    ADD(k, terms);
+                }
+                ADD(0, running);
+            }
+        for (int64_t k = 0; k <= size; k++) {
+            const double *t = totals[k];
+            sums[k * layout->parts + chunk.part] +=
+                ((t[0] + t[4]) + (t[2] + t[6])) + ((t[1] + t[5]) + (t[3] + t[7]));
+        }
+    }
+#undef EACH_WAY
+#undef FACTOR
+#undef ADD
+}
+
+/* Raises peaks[s] to the largest |sum - centre| * scale of a block of sets, where the sum is over
+ * the rows that shuffle s marks: bit r of marks[b * stride + s] is row r of block b.
+ * `products` is rows x SM_SET_BLOCK, and `sums` has room for SM_SET_BLOCK for each shuffle.
+ *
+ * This is the matrix product of sets and shuffles by the method of the Four Russians: the 16 sums
+ * that four rows can give are tabled once, so a shuffle pays one addition for four rows. */
+KERNEL SM_NAME(shuffled_peaks)(const double *products, int64_t rows, const uint32_t *marks,
+                               int64_t stride, int64_t shuffles, const double *centre,
+                               const double *scale, double *sums, double *peaks) {
+    enum { WAYS = SM_SET_BLOCK / LANES, GROUPS = SM_ROW_BLOCK / 4 };
+    typedef int64_t flags __attribute__((vector_size(SM_VECTOR_BYTES)));
+    doubles table[GROUPS][16][WAYS] __attribute__((aligned(64)));
+    for (int g = 0; g < GROUPS; g++) memset(table[g][0], 0, sizeof table[g][0]);
+
+    for (int64_t start = 0; start < rows; start += SM_ROW_BLOCK, marks += stride) {
+        const doubles *row = (const doubles *)(products + start * SM_SET_BLOCK);
+        for (int g = 0; g < GROUPS; g++)
+            for (int bit = 1; bit < 16; bit *= 2, row += WAYS)
+                for (int lower = 0; lower < bit; lower++)
+                    for (int w = 0; w < WAYS; w++)
+                        table[g][bit + lower][w] = table[g][lower][w] + row[w];
+        for (int64_t s = 0; s < shuffles; s++) {
+            doubles *stored = (doubles *)(sums + s * SM_SET_BLOCK), sum[WAYS];
+            const uint32_t marked = marks[s];
+            for (int w = 0; w < WAYS; w++)
+                sum[w] = start ? stored[w] : -((const doubles *)centre)[w];
+#pragma GCC unroll 8
+            for (int g = 0; g < GROUPS; g++)
+                for (int w = 0; w < WAYS; w++) sum[w] += table[g][marked >> 4 * g & 15][w];
+            for (int w = 0; w < WAYS; w++) stored[w] = sum[w];
+        }
+    }
+    for (int64_t s = 0; s < shuffles; s++) {
+        const double *sum = sums + s * SM_SET_BLOCK;
+        flags beyond = {0};
+        for (int w = 0; w < WAYS; w++) {
+            doubles value = ((const doubles *)sum)[w] * ((const doubles *)scale)[w];
+            beyond |= (flags)(value > peaks[s]) | (flags)(value < -peaks[s]);
+        }
+        int64_t higher = 0; /* seldom, once a few blocks are done */
+        for (int l = 0; l < LANES; l++) higher |= beyond[l];
+        for (int l = 0; higher && l < SM_SET_BLOCK; l++)
+            if (__builtin_fabs(sum[l]) * scale[l] > peaks[s])
+                peaks[s] = __builtin_fabs(sum[l]) * scale[l];
+    }
+}
+
+#undef doubles
+#undef LANES
+#undef KERNEL

@@ -1,0 +1,1 @@
+"""The search behind `ctarone`: sets of features whose product of ranks differs by class."""
