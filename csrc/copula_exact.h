@@ -6,26 +6,19 @@
 #define KERNEL static SM_TARGET __attribute__((unused)) void
 typedef double doubles __attribute__((vector_size(SM_VECTOR_BYTES), aligned(8), may_alias));
 
-/* Adds to sums[f] the sum, over one chunk, of feature f times the features in `set`. */
+/* Adds to sums[f] the sum, over one chunk, of feature f times the features in `set`. Each term is
+ * rounded to a whole number of small units, so that the order of the rows has no say either. */
 KERNEL SM_NAME(extension_sums)(const float *ranks, int64_t stride, int64_t rows, int64_t features,
                                const int32_t *set, int64_t size, double *sums) {
-    enum { FLOATS = 2 * LANES, WAYS = SM_ROW_BLOCK / FLOATS };
-    typedef float floats __attribute__((vector_size(SM_VECTOR_BYTES), aligned(4), may_alias));
+    const float units = 0x1p31f / SM_CHUNK_ROWS;
     float product[SM_CHUNK_ROWS] __attribute__((aligned(64)));
-    for (int64_t at = 0; at < rows; at++) product[at] = 1;
+    for (int64_t at = 0; at < rows; at++) product[at] = units;
     for (int64_t k = 0; k < size; k++)
         for (int64_t at = 0; at < rows; at++) product[at] *= ranks[set[k] * stride + at];
-    for (int64_t f = 0; f < features; f++) {
-        const floats *feature = (const floats *)(ranks + f * stride);
-        floats sum[WAYS] = {{0}};
-        for (int64_t v = 0; v < rows / FLOATS; v += WAYS)
-            for (int w = 0; w < WAYS; w++) sum[w] += ((floats *)product)[v + w] * feature[v + w];
-        float lanes[SM_ROW_BLOCK];
-        memcpy(lanes, sum, sizeof lanes);
-#pragma GCC unroll 5
-        for (int half = SM_ROW_BLOCK / 2; half; half /= 2)
-            for (int l = 0; l < half; l++) lanes[l] += lanes[l + half];
-        sums[f] += lanes[0];
+    for (int64_t f = 0; f < features; f++, ranks += stride) {
+        uint32_t sum = 0;
+        for (int64_t at = 0; at < rows; at++) sum += (int32_t)(product[at] * ranks[at] + 0.5f);
+        sums[f] += (double)sum / units;
     }
 }
 

@@ -44,7 +44,7 @@ def ctarone(
     settings, reading, running = sort_keywords(CtaroneSettings, options)
     if reading.layout not in (None, "table"):
         raise OptionError(f"ctarone reads tables, not --layout {reading.layout}.")
-    has_column = isinstance(target, str | int)  # or else the rows must stay in step with labels
+    has_column = isinstance(target, str | int)  # if not, rows must stay in step with the labels
     source = read(data, replace(reading, layout="table"), keep_blank_rows=not has_column)
     check_exclude(settings.exclude, source.column_names)
     classes = find_classes(source, target, class_file, positive, reading)

@@ -36,8 +36,8 @@ def test_the_estimate_sees_a_few_near_copies_among_many_features(seed):
 
 def test_the_estimate_does_not_look_at_who_is_in_which_class():
     columns, labels = wide_table(200, 40)
-    other = plan_for(columns, np.random.default_rng(0).permutation(labels))
-    assert plan_for(columns, labels).tried == pytest.approx(other.tried, rel=1e-4)
+    shuffled = np.random.default_rng(0).permutation(labels)
+    assert plan_for(columns, shuffled) == plan_for(columns, labels)
 
 
 def test_a_huge_family_is_cut_to_the_largest_size_that_fits():

@@ -6,6 +6,7 @@ from sigmine.search.copula.table import RankTable
 MAX_SET_SIZE: int
 ROW_BLOCK: int
 CHUNK_ROWS: int
+PART_NUMBERS: tuple[int, int, int, int, int]
 
 def rank_feature(
     values: NDArray[np.float64],

@@ -6,15 +6,16 @@ from libc.math cimport M_PI, NAN, erfc, isnan, log, log1p, sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from sigmine.search.copula.kernels cimport (
-    MOST_PARTS, SM_CHUNK_ROWS, SM_MAX_SET_SIZE, SM_ROW_BLOCK, Classes, Round, all_rows,
-    classes_of, is_set, known_rows, sm_choose_extension_sums, sm_choose_subset_sums,
-    sm_extension_sums, sm_subset_sums,
+    COMPLETE, FILLED, KNOWN, MOST_PARTS, SM_CHUNK_ROWS, SM_MAX_SET_SIZE, SM_ROW_BLOCK, ZEROED,
+    Classes, Round, all_rows, classes_of, is_set, known_rows, sm_choose_extension_sums,
+    sm_choose_subset_sums, sm_extension_sums, sm_subset_sums,
 )
 from sigmine.search.copula.statistics cimport correlation, g_statistic
 
 MAX_SET_SIZE = SM_MAX_SET_SIZE
 ROW_BLOCK = SM_ROW_BLOCK
 CHUNK_ROWS = SM_CHUNK_ROWS
+PART_NUMBERS = COMPLETE, FILLED, ZEROED, KNOWN, MOST_PARTS
 
 
 def rank_feature(

@@ -113,7 +113,8 @@ def _resample(promise: Floats, weights: Floats) -> tuple[NDArray[np.intp], Float
     Some draws go equally to the best 10, the best 100 and so on: a small group of features that
     nearly repeat each other can have more large sets than all the rest.
     """
-    order = (-promise.astype(np.float32)).argsort(kind="stable")
+    promise = promise.astype(np.float32).astype(np.float64)  # drops what row order can change
+    order = (-promise).argsort(kind="stable")
     weights = weights[order]
     bulk, tail = weights * promise[order], weights / weights.cumsum()
     shares = bulk * ((1 - TAIL_SHARE) / bulk.sum()) + tail * (TAIL_SHARE / tail.sum())

@@ -52,7 +52,8 @@ def measure(
 
 
 def take(sets: Sets, rows: NDArray[np.intp]) -> Sets:
-    return type(sets)(*[np.take(field, rows, axis=0) for field in sets])
+    fields: list[Any] = [field.take(rows, axis=0) for field in sets]
+    return type(sets)(*fields)
 
 
 def join(parts: Sequence[Sets]) -> Sets:

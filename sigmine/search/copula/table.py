@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sigmine.model.memory import require_memory
-from sigmine.search.copula._exact import CHUNK_ROWS, ROW_BLOCK, rank_feature
+from sigmine.search.copula._exact import CHUNK_ROWS, PART_NUMBERS, ROW_BLOCK, rank_feature
 
 MISSING_RANK = 0.5
+COMPLETE, FILLED, ZEROED, KNOWN, PARTS = PART_NUMBERS
 CACHE_LINE = 64
 BYTES_PER_CELL = 20  # the ranks, and the table in both precisions
 
@@ -28,10 +29,10 @@ class RankTable:
     The rows are grouped into parts, each padded with zeros to whole blocks, so that one pass over
     a product gives every sum that its tests need. Parts come in pairs, the rarer class first:
 
-    - the rows with no missing value, and then, if there are any others:
-    - the other rows, with 0.5 for a missing rank;
-    - those again with 0, which drops a row from the sets that it lacks a feature of;
-    - those again with 1 for known and 0 for missing, which counts the rows that stay.
+    - complete: the rows with no missing value, and then, if there are any others:
+    - filled: the other rows, with 0.5 for a missing rank;
+    - zeroed: those again with 0, which drops a row from the sets that it lacks a feature of;
+    - known: those again with 1 for known and 0 for missing, which counts the rows that stay.
 
     Within a part, rows are in the order of a hash of their ranks. Rounding and shuffles thus do
     not depend on the order of the input.
@@ -53,22 +54,22 @@ class RankTable:
         sides = [(len(side), side.sum()) for side in (keys[~labels], keys[labels])]
         self.rare_label = bool(sides[1] < sides[0])
         order = keys.argsort()
-        group = ((labels != self.rare_label) + 2 * np.isnan(ranks).any(axis=0))[order]
-        groups = [order[group == number] for number in range(4)]
+        parts = ((labels != self.rare_label) + FILLED * np.isnan(ranks).any(axis=0))[order]
+        groups = [order[parts == part] for part in range(ZEROED)]
         sizes = [len(rows) for rows in groups]
         self.complete_rows = sizes[0], sizes[1]
         self.class_rows = sizes[0] + sizes[2], sizes[1] + sizes[3]
         self.has_missing = self.complete_rows != self.class_rows
 
-        self._part_rows = sizes + sizes[2:] * 2
+        self._part_rows = sizes + sizes[FILLED:] * 2
         self._starts = [0]
         for size in self._part_rows:
             self._starts.append(self._starts[-1] + -(-size // ROW_BLOCK) * ROW_BLOCK)
-        self.padded_rows = self._starts[4]  # the width that holds each row once
+        self.padded_rows = self._starts[ZEROED]  # the width that holds each row once
         self.chunks = np.array(
             [
                 (start, min(start + CHUNK_ROWS, self._starts[part + 1]), part)
-                for part in range(8)
+                for part in range(PARTS)
                 for start in range(self._starts[part], self._starts[part + 1], CHUNK_ROWS)
             ],
             np.int64,
@@ -83,8 +84,11 @@ class RankTable:
     def known_products(self, features: Sequence[int]) -> list[NDArray[np.float64]]:
         """For each class, the set's product on the rows where all its features are known."""
         product = self.exact[list(features)].prod(axis=0)
-        parts = [product[self._part(number)] for number in range(8)]
-        return [np.append(parts[c], parts[4 + c][parts[6 + c] > 0]) for c in range(2)]
+        parts = [product[self._part(number)] for number in range(PARTS)]
+        return [
+            np.append(parts[COMPLETE + c], parts[ZEROED + c][parts[KNOWN + c] > 0])
+            for c in range(2)
+        ]
 
     def _part(self, number: int) -> slice:
         return slice(self._starts[number], self._starts[number] + self._part_rows[number])
@@ -97,11 +101,13 @@ class RankTable:
             for line, target in zip(ranks, table[:-1, self._part(number)], strict=True):
                 line.take(rows, out=target, mode="clip")  # "raise" would go through a buffer
         for c in range(2 * self.has_missing):
-            filled, zeroed, known = (table[:-1, self._part(part + c)] for part in (2, 4, 6))
+            filled, zeroed, known = (
+                table[:-1, self._part(part + c)] for part in (FILLED, ZEROED, KNOWN)
+            )
             known[:] = ~np.isnan(filled)
             zeroed[:] = np.nan_to_num(filled)
             np.nan_to_num(filled, copy=False, nan=MISSING_RANK)
-        for number in range(8):
+        for number in range(PARTS):
             table[-1, self._part(number)] = 1
         return table
 
