@@ -28,8 +28,8 @@ def encode(source: Source, encoding: Encoding, needed: ArrayLike | None = None) 
         )
     if isinstance(source, BasketSource):
         baskets = _encode_baskets(source, encoding)
-        return Dataset(source.rows, encoding.item_names, baskets, True)
-    return Dataset(source.rows, encoding.item_names, _encode_table(source, encoding, needed), False)
+        return Dataset(source.rows, encoding.item_names, baskets)
+    return Dataset(source.rows, encoding.item_names, _encode_table(source, encoding, needed))
 
 
 def fingerprint(*datasets: Dataset) -> str:

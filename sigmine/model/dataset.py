@@ -37,8 +37,6 @@ class Dataset:
     rows: int
     item_names: Sequence[str]
     cells: Baskets | tuple[CodedColumn, ...]
-    # Purchase logs hold no empty basket, which the test of a negation has to allow for.
-    is_baskets: bool
 
     @cached_property
     def item_columns(self) -> NDArray[np.int32]:

@@ -45,7 +45,8 @@ cdef class Counter:
             if self.required:
                 self.round = KNOWN_ROWS
                 return 1
-        if self.round != NONEMPTY_ROWS and self.index.is_baskets:
+        # Purchase logs hold no empty basket, which alone makes items look like substitutes.
+        if self.round == ALL_ROWS and self.index.is_baskets:
             for at in range(self.size):
                 negations |= <uint64_t>is_negation(self.index, self.literals[at]) << at
             if negations:

@@ -39,7 +39,7 @@ cdef class Index:
 
     def __init__(self, dataset):
         self.dataset, self.rows, self.items = dataset, dataset.rows, len(dataset.item_names)
-        self.is_baskets, self.columns = dataset.is_baskets, dataset.item_columns
+        self.is_baskets, self.columns = isinstance(dataset.cells, Baskets), dataset.item_columns
         self.kernels, self.arrays = choose_kernels(), []
         self.words = (<size_t>self.rows // 512 + 1) * 8
 

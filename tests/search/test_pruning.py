@@ -52,7 +52,7 @@ def enumerated(seed):
     """An index, the count of every itemset that occurs, and every rule that holds, measured."""
     baskets, items = (dense_baskets, sparse_baskets)[seed % 2](np.random.default_rng(seed))
     cells = Baskets(np.cumsum([0, *map(len, baskets)]), np.int32([i for b in baskets for i in b]))
-    index = Index(Dataset(len(baskets), [str(i) for i in range(items)], cells, is_baskets=True))
+    index = Index(Dataset(len(baskets), [str(i) for i in range(items)], cells))
     counts = Counter(s for b in baskets for size in range(MAXX + 2) for s in combinations(b, size))
     rules = [(s[:at] + s[at + 1 :], y) for s in counts if len(s) > 1 for at, y in enumerate(s)]
     padded = np.int32([x + (NO_LITERAL,) * (MAXX - len(x)) for x, _ in rules])
