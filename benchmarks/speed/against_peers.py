@@ -8,7 +8,7 @@ from benchmarks.speed import jobs, peers
 from benchmarks.speed.report import Comparison, draw, print_comparisons
 from benchmarks.speed.timing import Measured, warm
 
-MLXTEND_SECONDS = 60
+MLXTEND_SECONDS = 20
 
 
 def run(files: Sequence[Path], chart: Path) -> None:

@@ -29,7 +29,9 @@ def written(suffix: str) -> Callable[[Callable[..., Iterable[pa.Table]]], Callab
                 with draft.open("wb") as file:
                     for number, table in enumerate(generate(np.random.default_rng(0), *sizes)):
                         header = number == 0 and suffix == ".csv"
-                        options = pyarrow.csv.WriteOptions(header, quoting_style="none")
+                        options = pyarrow.csv.WriteOptions(
+                            include_header=header, quoting_style="none"
+                        )
                         pyarrow.csv.write_csv(table, file, options)
                 draft.rename(path)
             return path

@@ -54,7 +54,8 @@ def _as_arrow(path: Path, format: str, **options: Any) -> Any:
     table = mined(path, **options).to_arrow()
     if format == "parquet":
         return table
-    return table.set_column(0, "antecedent", pyarrow.compute.binary_join(table[0], " & "))
+    joined = pyarrow.compute.binary_join(table[0].cast(pyarrow.list_(pyarrow.string())), " & ")
+    return table.set_column(0, "antecedent", joined)
 
 
 def write_with_pyarrow(path: Path, format: str, **options: Any) -> None:

@@ -9,6 +9,8 @@ def main() -> None:
     """Run `sigmine` as the whole of this process."""
     # Imports make many objects and little garbage; collecting it would slow the start and the end.
     gc.set_threshold(200_000)
+    # No command uses BLAS, whose idle threads would spin on the cores that the search needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from sigmine.cli.group import cli
     from sigmine.cli.signals import stop_promptly_on_signals
 

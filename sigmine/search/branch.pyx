@@ -7,18 +7,19 @@ from libc.string cimport memcpy, memset
 
 from sigmine.search.buffer cimport Buffer, reserve
 from sigmine.search.cover cimport Cover, stride_for
-from sigmine.search.index cimport NO_LITERAL, Index, item_of, known_set
+from sigmine.search.index cimport Index, item_of, missing_item
 from sigmine.search.kernels cimport (
     BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, TILE, Lanes, Matrix, bits_in, field,
-    lowest_bit, prefetch, set_bit, words_for
+    lowest_bit, set_bit, words_for
 )
+from sigmine.search.row_reader cimport read_rows, room_for
 
 cdef enum:
     # A child is dense if that takes at most twice the memory of its rows' items, or very little.
     DENSE_LANES_PER_ITEM = 64
     SMALL_MATRIX_WORDS = 1 << 14
     CACHED_WORDS = 1 << 17
-    LOOK_AHEAD = 8
+    ROWS_AT_ONCE = 128
 
 
 @cython.final
@@ -30,7 +31,7 @@ cdef class Branch:
         self.deeper = Branch(index, depths - 1) if depths > 1 else None
         self.batch_memory, self.keep_memory, self.changed_memory = Buffer(), Buffer(), Buffer()
         self.met_memory, self.later_memory, self.tally_memory = Buffer(), Buffer(), Buffer()
-        self.touched_memory, self.scratch, self.hope_memory = Buffer(), Buffer(), Buffer()
+        self.item_memory, self.scratch, self.hope_memory = Buffer(), Buffer(), Buffer()
 
     cdef void start(self, size_t first_lane, size_t end_lane) noexcept nogil:
         """Turn to a new parent, of whose lanes only this range need be counted."""
@@ -76,7 +77,7 @@ cdef class Branch:
 
     cdef int count_rows(self, Cover parent, int32_t least) except -1 nogil:
         """Count by reading the rows, at a cost that does not depend on the number of lanes."""
-        cdef size_t size = self.rows, touched_count = 0, lanes = parent.lanes.size
+        cdef size_t size = self.rows, lanes = parent.lanes.size
         cdef int32_t *rows = <int32_t *>reserve(self.cover.row_memory, 4 * <size_t>parent.rows)
         self.cover.row_numbers = rows
         if parent.row_numbers == NULL:
@@ -85,37 +86,38 @@ cdef class Branch:
             self.index.keep_rows(self.literal, parent.row_numbers, parent.rows, rows)
             self.work += 2 * parent.rows
 
-        cdef int32_t *tally = <int32_t *>reserve(self.tally_memory, 4 * <size_t>self.index.items)
-        cdef int32_t *touched = <int32_t *>reserve(
-            self.touched_memory, 4 * <size_t>self.index.items + 4
-        )
-        cdef const int64_t *starts = self.index.row_starts
-        cdef const int32_t *items = self.index.row_items
-        cdef int32_t item, lane, count, known
-        for at in range(size):
-            if at + 2 * LOOK_AHEAD < size:
-                prefetch(starts + rows[at + 2 * LOOK_AHEAD])
-                prefetch(items + starts[rows[at + LOOK_AHEAD]])
-            for item in items[starts[rows[at]]:starts[rows[at] + 1]]:
-                count = tally[item]
-                tally[item], touched[touched_count] = count + 1, item
-                touched_count += count == 0
-        self.work += <int64_t>(size * (20 + 4 * self.index.row_size))
+        cdef size_t kinds = self.index.row_item_kinds, read = 0, first = 0, chunk
+        cdef int32_t *tally = <int32_t *>reserve(self.tally_memory, 4 * kinds)
+        cdef int32_t *items = NULL
+        cdef int32_t item, lane
+        while first < size:
+            chunk = min(size - first, <size_t>ROWS_AT_ONCE)
+            items = <int32_t *>reserve(
+                self.item_memory, 4 * min(read, kinds) + room_for(self.index, chunk)
+            ) + min(read, kinds)
+            chunk = read_rows(self.index, rows + first, chunk, size - first, items, NULL)
+            for item in items[:chunk]:
+                tally[item] += 1
+            read, first = read + chunk, first + ROWS_AT_ONCE
+        self.work += 30 * size + 2 * read
 
         cdef int32_t *counts = <int32_t *>reserve(self.batch_memory, 4 * lanes)
         memset(self.keep, 0, 8 * words_for(lanes))
         for lane in parent.negations[:parent.negation_count]:
             item = item_of(self.index, field(&parent.lanes, LITERAL)[lane])
-            known, count = known_set(self.index, item), size
-            if known != NO_LITERAL:
-                count = self.index.keep_rows(
-                    known, rows, size, <int32_t *>reserve(self.scratch, 4 * size)
-                )
-            note(self, parent, lane, count - tally[item], counts)
-        for item in touched[:touched_count]:
-            count, tally[item] = tally[item], 0
-            if count >= least and parent.lane_after[item]:
-                note(self, parent, parent.lane_after[item] - 1, count, counts)
+            note(self, parent, lane, size - tally[item] - tally[missing_item(self.index, item)],
+                 counts)
+        if read >= kinds:  # then `items` has not kept them all, and this is the shorter way
+            for lane in range(<int32_t>lanes):
+                item = field(&parent.lanes, LITERAL)[lane]
+                if item < self.index.items and tally[item] >= least:
+                    note(self, parent, lane, tally[item], counts)
+            memset(tally, 0, 4 * kinds)
+        else:
+            for item in (<int32_t *>self.item_memory.data)[:read]:
+                if tally[item] >= least and parent.lane_after[item]:
+                    note(self, parent, parent.lane_after[item] - 1, tally[item], counts)
+                tally[item] = 0
         set_bit(self.keep, self.lane)
         counts[self.lane] = self.rows
         return self.list_met(parent, counts)
@@ -176,7 +178,7 @@ cdef class Branch:
             if (kept <= DENSE_LANES_PER_ITEM * self.index.row_size
                     or child.stride * (self.rows // 32 + 1) <= SMALL_MATRIX_WORDS):
                 self.cover.fill_from_rows()
-                self.work += <int64_t>(self.rows * (20 + 4 * self.index.row_size))
+                self.work += <int64_t>(self.rows * (30 + 4 * self.index.row_size))
             return 0
 
         cdef size_t words = parent.matrix.words

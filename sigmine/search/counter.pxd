@@ -4,8 +4,8 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from sigmine.search.buffer cimport Buffer
 from sigmine.search.index cimport MOST_LITERALS, Index
 
-cdef enum:
-    KEY_SIZE = 7
+cdef extern from *:
+    ctypedef unsigned long long uint128_t "unsigned __int128"
 
 cdef enum Round:
     ALL_ROWS
@@ -13,8 +13,8 @@ cdef enum Round:
     NONEMPTY_ROWS
 
 cdef struct Remembered:
-    int32_t key[KEY_SIZE]  # rising literals plus one, then zeros
-    int32_t count
+    uint128_t key  # the literals plus one, as digits
+    int64_t count
 
 cdef struct SetAside:
     uint64_t holds  # the literals that these rows hold
@@ -27,9 +27,9 @@ cdef class Counter:
     cdef Buffer scratch, memory, aside_memory
     cdef Remembered *slots
     cdef int32_t literals[MOST_LITERALS]
-    cdef int size
+    cdef int size, digit_bits
     cdef Round round
-    cdef uint64_t required
+    cdef uint64_t required  # the places, after the literals, of row sets that the round requires
     cdef const uint64_t *within  # the only rows that count; NULL for all
     cdef SetAside *aside
     cdef size_t aside_size
@@ -38,7 +38,7 @@ cdef class Counter:
     cdef int next_round(self) except -1 nogil
     cdef int set_aside(self, int32_t *held, int size, int start, uint64_t holds) except -1 nogil
     cdef int64_t count(self, uint64_t subset) except -1 nogil
-    cdef int64_t count_literals(self, const int32_t *literals, int size) except -1 nogil
+    cdef int64_t count_afresh(self, const int32_t *literals, uint64_t subset) except -1 nogil
     cdef int64_t count_within(self, const int32_t *literals, int size) except -1 nogil
 
 

@@ -3,7 +3,7 @@
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
-from libc.string cimport memcmp, memset
+from libc.string cimport memcpy, memset
 
 from sigmine.search.buffer cimport Buffer, reserve
 from sigmine.search.index cimport (
@@ -12,7 +12,7 @@ from sigmine.search.index cimport (
 from sigmine.search.kernels cimport lowest_bit
 
 cdef enum:
-    SLOT_BITS = 14
+    SLOT_BITS = 13
 
 
 @cython.final
@@ -21,13 +21,13 @@ cdef class Counter:
 
     def __init__(self, Index index):
         self.index = index
+        self.digit_bits = int(index.first_size_class + MOST_LITERALS + 1).bit_length()
         self.scratch, self.memory, self.aside_memory = Buffer(), Buffer(), Buffer()
         self.slots = <Remembered *>reserve(self.memory, sizeof(Remembered) << SLOT_BITS)
 
     cdef void focus(self, const int32_t *literals, int size) noexcept nogil:
         """Turn to these literals, on all rows."""
-        for at in range(size):
-            self.literals[at] = literals[at]
+        memcpy(self.literals, literals, 4 * size)
         self.size, self.round, self.required, self.aside_size = size, ALL_ROWS, 0, 0
 
     cdef int next_round(self) except -1 nogil:
@@ -35,15 +35,12 @@ cdef class Counter:
         cdef int used = self.size
         cdef uint64_t negations = 0
         cdef int32_t held[MOST_LITERALS]
-        self.required = 0
         if self.round == ALL_ROWS and self.index.has_missing:
             for at in range(self.size):
                 self.literals[used] = known_set(self.index, self.literals[at])
-                if self.literals[used] != NO_LITERAL:
-                    self.required |= only(used)
-                    used += 1
-            if self.required:
-                self.round = KNOWN_ROWS
+                used += self.literals[used] != NO_LITERAL
+            if used > self.size:
+                self.round, self.required = KNOWN_ROWS, only(used) - only(self.size)
                 return 1
         # Purchase logs hold no empty basket, which alone makes items look like substitutes.
         if self.round == ALL_ROWS and self.index.is_baskets:
@@ -58,55 +55,35 @@ cdef class Counter:
     cdef int set_aside(self, int32_t *held, int size, int start, uint64_t holds) except -1 nogil:
         """Note the baskets of just the `held` items, or those and later items of the rule."""
         held[size] = self.index.first_size_class + size
-        cdef int64_t rows = self.count_literals(held, size + 1)
+        cdef int64_t rows = recall(self, held, only(size + 1) - 1)
         if rows:
             self.aside_size += 1
             self.aside = <SetAside *>reserve(self.aside_memory, self.aside_size * sizeof(SetAside))
             self.aside[self.aside_size - 1] = SetAside(holds, rows)
         for at in range(start, self.size):
             held[size] = item_of(self.index, self.literals[at])
-            if self.count_literals(held, size + 1):
+            if recall(self, held, only(size + 1) - 1):
                 self.set_aside(held, size + 1, at + 1, holds ^ only(at))
         return 0
 
     cdef int64_t count(self, uint64_t subset) except -1 nogil:
         """The rows of this round that hold the literals whose places are the bits of `subset`."""
-        cdef int32_t chosen[MOST_LITERALS]
-        cdef int size = 0
-        cdef uint64_t rest = subset | self.required
-        while rest:
-            chosen[size] = self.literals[lowest_bit(rest)]
-            rest &= rest - 1
-            size += 1
-        cdef int64_t count = self.count_literals(chosen, size)
+        cdef int64_t count = recall(self, self.literals, subset | self.required)
         for at in range(self.aside_size):
             if self.aside[at].holds & subset == subset:
                 count -= self.aside[at].rows
         return count
 
-    cdef int64_t count_literals(self, const int32_t *literals, int size) except -1 nogil:
+    cdef int64_t count_afresh(self, const int32_t *literals, uint64_t subset) except -1 nogil:
+        cdef int32_t chosen[MOST_LITERALS]
+        cdef int size = 0
+        while subset:
+            chosen[size] = literals[lowest_bit(subset)]
+            subset &= subset - 1
+            size += 1
         if self.within != NULL:
-            return self.count_within(literals, size)
-        if size <= 1:
-            return total_of(self.index, literals[0]) if size else self.index.rows
-        if size > KEY_SIZE:
-            return self.index.count(literals, size, self.scratch)
-        cdef Remembered wanted
-        cdef uint64_t mixed = 0, spread
-        cdef int place
-        memset(&wanted, 0, sizeof(wanted))
-        for at in range(size):
-            place = 0
-            for other in range(size):
-                place += literals[other] < literals[at]
-            wanted.key[place] = literals[at] + 1
-            spread = <uint64_t>(literals[at] + 1) * 0x9E3779B97F4A7C15ULL
-            mixed += spread ^ spread >> 29
-        cdef Remembered *slot = self.slots + (mixed * 0xBF58476D1CE4E5B9ULL >> (64 - SLOT_BITS))
-        if memcmp(slot.key, wanted.key, sizeof(wanted.key)) != 0:
-            wanted.count = self.index.count(literals, size, self.scratch)
-            slot[0] = wanted
-        return slot.count
+            return self.count_within(chosen, size)
+        return self.index.count(chosen, size, self.scratch)
 
     cdef int64_t count_within(self, const int32_t *literals, int size) except -1 nogil:
         cdef size_t words = self.index.words
@@ -119,3 +96,28 @@ cdef class Counter:
             self.index.write_bits(literals[at], bits + at * words)
             sets[at] = bits + at * words
         return self.index.kernels.intersect(sets, flips, size + 1, words, NULL)
+
+
+cdef inline int64_t recall(Counter counter, const int32_t *literals,
+                           uint64_t subset) except -1 nogil:
+    if counter.within != NULL:
+        return counter.count_afresh(literals, subset)
+    if subset == 0:
+        return counter.index.rows
+    if subset & (subset - 1) == 0:
+        return total_of(counter.index, literals[lowest_bit(subset)])
+    cdef uint128_t key = 0
+    cdef uint64_t mixed = 0, rest = subset, digit
+    cdef int key_bits = 0
+    while rest:
+        digit = literals[lowest_bit(rest)] + 1
+        key = key << (counter.digit_bits & 63) | digit
+        mixed = (mixed + digit) * 0x9E3779B97F4A7C15ULL
+        key_bits += counter.digit_bits
+        rest &= rest - 1
+    if key_bits > 128:
+        return counter.count_afresh(literals, subset)
+    cdef Remembered *slot = counter.slots + (mixed >> (64 - SLOT_BITS))
+    if slot.key != key:
+        slot[0] = Remembered(key, counter.count_afresh(literals, subset))
+    return slot.count

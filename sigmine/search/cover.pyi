@@ -10,4 +10,5 @@ def root_cover(
     literals: NDArray[np.int32],
     needs: NDArray[np.int32],
     extends: NDArray[np.bool_],
+    is_dense: bool,
 ) -> Cover: ...

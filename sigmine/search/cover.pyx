@@ -5,19 +5,14 @@ matters there. A dense cover keeps those rows as a bit matrix; a sparse one just
 import numpy as np
 
 cimport cython
-from libc.math cimport sqrt
-from libc.stdint cimport INT32_MAX, int32_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, uint32_t, uint64_t
 
 from sigmine.search.buffer cimport Buffer, reserve
-from sigmine.search.index cimport Index, is_negation, item_of, row_set, total_of
+from sigmine.search.index cimport Index, is_negation, item_of, missing_item, total_of
 from sigmine.search.kernels cimport (
     BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, SLACK, TOTAL, Lanes, Matrix, field
 )
-
-cdef enum:
-    # Counting all pairs of lanes costs lanes^2 / 512 a row by bits, and some 2 * items^2 by lists.
-    DENSE_ROOT_LANES_PER_ITEM = 32
+from sigmine.search.row_reader cimport read_rows, room_for
 
 
 @cython.final
@@ -55,7 +50,7 @@ cdef class Cover:
     cdef int map_items(self) except -1 nogil:
         """Make the lanes findable from the items in a row."""
         cdef const int32_t *literals = field(&self.lanes, LITERAL)
-        self.lane_after = <int32_t *>reserve(self.map_memory, 4 * <size_t>self.index.items)
+        self.lane_after = <int32_t *>reserve(self.map_memory, 4 * self.index.row_item_kinds)
         self.negations = <int32_t *>reserve(self.negation_memory, 4 * self.lanes.size)
         self.negation_count, self.mapped = 0, self.lanes.size
         for lane in range(self.lanes.size):
@@ -77,31 +72,31 @@ cdef class Cover:
     cdef int fill_from_rows(self) except -1 nogil:
         """Turn a sparse cover into a dense one."""
         self.reserve_bits((<size_t>self.rows + 31) // 32)
-        cdef size_t stride = self.matrix.stride, rows = self.rows, at, kept
-        cdef uint32_t *bits = self.matrix.bits
-        cdef uint32_t *word
-        cdef uint32_t ignored[BLOCK]  # takes the items without a lane, which spares a branch
-        cdef uint32_t bit
-        cdef const int32_t *lane_after = self.lane_after
-        cdef const int32_t *items = self.index.row_items
-        cdef int32_t item, lane, row
-        memset(bits, 0, 4 * self.matrix.words * stride)
-        for at in range(rows):
-            row, word, bit = self.row_numbers[at], bits + at // 32 * stride, 1U << at % 32
-            for item in items[self.index.row_starts[row]:self.index.row_starts[row + 1]]:
-                lane = lane_after[item]
-                (word + lane - 1 if lane else ignored + (item & (BLOCK - 1)))[0] |= bit
-
-        cdef int32_t *holding = <int32_t *>reserve(self.scratch, 4 * rows)
-        for lane in self.negations[:self.negation_count]:
-            kept = self.index.keep_rows(
-                field(&self.lanes, LITERAL)[lane], self.row_numbers, rows, holding
-            )
-            at = 0
-            for row in holding[:kept]:
-                while self.row_numbers[at] != row:
-                    at += 1
-                bits[at // 32 * stride + lane] |= 1U << at % 32
+        cdef size_t room = room_for(self.index, 32), kinds = self.index.row_item_kinds, size, left
+        cdef int32_t *items = <int32_t *>reserve(self.scratch, 2 * room + 4 * kinds)
+        cdef uint32_t *bits = <uint32_t *>items + room // 4
+        cdef uint32_t *by_item = bits + room // 4  # only the lanes' items are ever cleared or read
+        cdef uint32_t *out
+        cdef const int32_t *literals = field(&self.lanes, LITERAL)
+        cdef int32_t lane, item_count = self.index.items
+        for word in range(self.matrix.words):
+            for literal in literals[:self.lanes.size]:
+                by_item[literal - item_count if literal >= item_count else literal] = 0
+            for lane in self.negations[:self.negation_count]:
+                by_item[missing_item(self.index, literals[lane])] = 0
+            left = self.rows - 32 * word
+            size = min(left, <size_t>32)
+            for at in range(
+                read_rows(self.index, self.row_numbers + 32 * word, size, left, items, bits)
+            ):
+                by_item[items[at]] |= bits[at]
+            out = self.matrix.bits + word * self.matrix.stride
+            for at in range(self.lanes.size):
+                literal = literals[at]
+                out[at] = by_item[literal - item_count if literal >= item_count else literal]
+            for lane in self.negations[:self.negation_count]:
+                out[lane] |= by_item[missing_item(self.index, literals[lane])]
+                out[lane] ^= UINT32_MAX >> (32 - size)
         return 0
 
     cdef int fill_from_index(self) except -1 nogil:
@@ -128,11 +123,11 @@ cdef size_t stride_for(size_t lanes) noexcept nogil:
     return BLOCK * (blocks + (blocks % 4 == 0))  # a round stride would crowd a few cache sets
 
 
-def root_cover(Index index, const int32_t[::1] literals, const int32_t[::1] needs, extends):
+def root_cover(Index index, const int32_t[::1] literals, const int32_t[::1] needs, extends,
+               bint is_dense):
     """The cover of all rows. A need of 0 marks a literal that is no consequent."""
     cdef Cover root = Cover(index)
     cdef size_t size = len(literals)
-    cdef double cells = 0
     root.rows = index.rows
     root.resize(size, stride_for(size))
     for lane in range(size):
@@ -142,11 +137,9 @@ def root_cover(Index index, const int32_t[::1] literals, const int32_t[::1] need
         field(&root.lanes, COUNT)[lane] = total_of(index, literals[lane])
         field(&root.lanes, SLACK)[lane] = INT32_MAX
         field(&root.lanes, NEED)[lane] = needs[lane]
-        cells += row_set(index, literals[lane]).size
     np.asarray(<int32_t[:size]>field(&root.lanes, EXTENDS))[:] = extends
     root.list_extensions()
-    lanes_allowed = DENSE_ROOT_LANES_PER_ITEM * sqrt(cells / index.rows * index.row_size)
-    if size <= max(lanes_allowed, BLOCK):
+    if is_dense:
         with nogil:
             root.fill_from_index()
     else:

@@ -29,6 +29,7 @@ cdef class Index:
     cdef bint is_baskets, has_missing
     cdef const int64_t *row_starts
     cdef const int32_t *row_items
+    cdef size_t longest_row, row_item_kinds
     cdef list arrays
 
     cdef void *own(self, size_t size) except NULL
@@ -57,6 +58,11 @@ cdef inline int32_t item_of(Index index, int32_t literal) noexcept nogil:
 cdef inline int32_t known_set(Index index, int32_t literal) noexcept nogil:
     """The rows where the literal's column is known, as a literal, or NO_LITERAL for all."""
     return index.known[index.columns[item_of(index, literal)]]
+
+
+cdef inline int32_t missing_item(Index index, int32_t literal) noexcept nogil:
+    """What stands in `row_items` for a missing cell in the literal's column."""
+    return max(known_set(index, literal), index.everything) - index.items
 
 
 cdef inline RowSet *row_set(Index index, int32_t literal) noexcept nogil:

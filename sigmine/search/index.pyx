@@ -7,7 +7,7 @@ item. Numbers past the negations stand for further row sets, which count like an
 
 import numpy as np
 
-from sigmine.model.dataset import FIRST_VALUE, MISSING, Baskets
+from sigmine.model.dataset import FIRST_VALUE, MISSING, NO_ITEM, Baskets
 from sigmine.model.memory import require_memory
 
 cimport cython
@@ -127,10 +127,13 @@ cdef class Index:
             return 0
         cells = self.dataset.cells
         if not isinstance(cells, Baskets):
-            cells = table_as_baskets(cells, self.rows)
+            missing = [missing_item(self, column.items.start) for column in cells]
+            cells = table_as_baskets(cells, missing, self.rows)
             self.arrays.append(cells)
         cdef const int64_t[::1] starts = cells.starts
         cdef const int32_t[::1] items = cells.items
+        self.longest_row = np.diff(cells.starts).max()
+        self.row_item_kinds = self.first_size_class - self.items
         self.row_items, self.row_starts = &items[0], &starts[0]
         return 0
 
@@ -315,21 +318,23 @@ def tally(const code_t[::1] codes, int64_t[::1] counts):
             counts[codes[at]] += 1
 
 
-def table_as_baskets(columns, rows):
+def table_as_baskets(columns, missing_items, rows):
     starts = np.zeros(rows + 1, np.int64)
     for column in columns:
-        starts[1:] += column.codes >= FIRST_VALUE
+        starts[1:] += column.codes != NO_ITEM
     np.cumsum(starts, out=starts)
     items, ends = np.empty(starts[rows], np.int32), starts[:rows].copy()
-    for column in columns:
-        append_column(column.codes, column.items.start, ends, items)
+    for column, missing in zip(columns, missing_items):
+        item_of_code = np.arange(-FIRST_VALUE, len(column.items), dtype=np.int32)
+        item_of_code += column.items.start
+        item_of_code[MISSING], item_of_code[NO_ITEM] = missing, NO_LITERAL
+        append_column(column.codes, item_of_code, ends, items)
     return Baskets(starts, items)
 
 
-def append_column(const code_t[::1] codes, int32_t first_item, int64_t[::1] ends,
+def append_column(const code_t[::1] codes, const int32_t[::1] item_of_code, int64_t[::1] ends,
                   int32_t[::1] items):
-    cdef uint32_t first_code = FIRST_VALUE
     for row in range(codes.shape[0]):
-        if codes[row] >= first_code:
-            items[ends[row]] = first_item + (codes[row] - first_code)
+        if item_of_code[codes[row]] != NO_LITERAL:
+            items[ends[row]] = item_of_code[codes[row]]
             ends[row] += 1

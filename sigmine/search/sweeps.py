@@ -18,6 +18,7 @@ from sigmine.search.runner import Runner
 from sigmine.search.walker import HOPELESS, OPEN, Walker
 
 TASKS_PER_WORKER = 48
+LONGEST_SHARED = 4
 SMALLEST_TASK = 1_000_000  # cycles, roughly; starting a task costs a tenth of that
 
 
@@ -50,6 +51,7 @@ class RootLanes(NamedTuple):
     literals: NDArray[np.int32]
     needs: NDArray[np.int32]
     extends: NDArray[np.bool_]
+    is_dense: bool
 
 
 class SearchJob:
@@ -76,7 +78,11 @@ class SearchJob:
         extends = np.unpackbits(np.frombuffer(sweep.hopeful, np.uint8)).view(bool)[self.order]
         extends &= (totals >= fewest) & (totals <= most)
         kept = extends | (needs > 0)
-        return RootLanes(self.order[kept], needs[kept], extends[kept])
+        literals = self.order[kept]
+        # Counting all pairs costs lanes^2 / 512 for each row by bits, and 2 * items^2 by lists.
+        held = self.index.item_counts[literals % self.index.items].sum() / self.index.rows
+        is_dense = len(literals) ** 2 / 512 <= 2 * held * self.index.row_size
+        return RootLanes(literals, needs[kept], extends[kept], is_dense)
 
     def run(self, task: Task, floor: bytes, stop: bytearray) -> Part:
         with self._lock:
@@ -105,21 +111,33 @@ class Search:
         self.job, self.runner = job, runner
         self.ranking = Ranking(job.query, job.index.rows)
         self.outcomes = np.where(job.query.in_antecedent, OPEN, HOPELESS).astype(np.uint8)
-        # Until a sweep has measured it, a root's work is that of reading its rows.
-        self.work = job.totals * (job.index.row_size / 2) + len(job.order)
+        self._is_sparse = False
+        # Until a sweep has measured it, a root's work is that of one count, by lists or by bits.
+        by_lists = job.totals * (30 + 4 * job.index.row_size)
+        self.work = np.minimum(by_lists, job.index.rows * len(job.order) / 512) + 1000
 
     def run(self, stage: str) -> bool:
         """Fill the ranking. Returns False if the time limit cut that short."""
-        for length in range(1, self.job.query.maxx + 1):
-            if not self._sweep(length, length, f"{stage} of {length + 1} items"):
+        shortest = 1
+        while shortest <= self.job.query.maxx and (self.outcomes == OPEN).any():
+            longest = self._longest_with(shortest)
+            if not self._sweep(shortest, longest, f"{stage} of up to {longest + 1} items"):
                 return False
+            shortest = longest + 1
         return True
+
+    def _longest_with(self, shortest: int) -> int:
+        """Below a sparse root most of a sweep goes into reading rows, so short lengths share one,
+        as soon as there is a floor to prune by or measured work to plan by."""
+        if self._is_sparse and (shortest > 2 or self.ranking.floor_entry()):
+            return max(shortest, min(self.job.query.maxx, LONGEST_SHARED))
+        return shortest
 
     def _sweep(self, shortest: int, longest: int, stage: str) -> bool:
         hopeful = np.packbits(self.outcomes != HOPELESS).tobytes()
         sweep = Sweep(shortest, longest, self.ranking.floor_entry(), hopeful)
         lanes = self.job.root_lanes(sweep)
-        roots = lanes.literals[lanes.extends]
+        roots, self._is_sparse = lanes.literals[lanes.extends], not lanes.is_dense
         positions = np.flatnonzero(self.outcomes[roots] == OPEN)[::-1].astype(np.int32)
         if not len(positions):
             return True
