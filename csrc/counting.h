@@ -40,11 +40,21 @@ typedef struct {
     size_t size, stride;
 } sm_lanes;
 
-/* A rule whose counts are `count`, `cover` and `total` is worth a closer look only if
- *     count >= base + base_per_total * total + (slope + slope_per_total * total) * cover
- * and it exceeds `expected` times its expected count by `deviations` standard deviations. */
+/* Terms are shaded down by this share, far more than single precision can err, so that the
+ * screens let through all that exact arithmetic would. */
+#define SM_SHADE 1e-5
+
+/* The condition, already shaded, that
+ *     count >= base + base_per_total * total + (slope + slope_per_total * total) * cover */
 typedef struct {
-    double base, base_per_total, slope, slope_per_total, expected, deviations;
+    float base, base_per_total, slope, slope_per_total;
+} sm_line;
+
+/* A rule is worth a closer look only if it is on or above the line, and its count exceeds
+ * `expected` times its expected count by `deviations` standard deviations. */
+typedef struct {
+    sm_line line;
+    double expected, deviations;
 } sm_hurdle;
 
 /* A hurdle, factored into terms of one lane each: as an antecedent item and as a consequent. */
@@ -60,6 +70,11 @@ typedef struct {
     int32_t parent_rows, rows, column;
     const int32_t *counts;
     const int32_t *need_by_literal, *need_by_slack;
+    sm_line line;
+    int32_t items_to_come;
+    /* For each consequent, the most rows without it that a later extension excludes; or NULL if
+     * that is not known. This step is added to it. */
+    int32_t *most_excluded;
 } sm_step;
 
 typedef struct {
@@ -77,7 +92,7 @@ typedef struct {
                      size_t end, size_t stride, const float *chosen_terms, const float *lane_terms,
                      int32_t *hits);
     int32_t (*narrow)(const sm_lanes *lanes, const sm_step *step, int32_t *changed,
-                      uint64_t *hopeful);
+                      uint64_t *hopeful, uint64_t *carried);
 } sm_kernels;
 
 #define SM_BODY "counting_body.h"

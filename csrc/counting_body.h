@@ -127,40 +127,35 @@ SM_TARGET static size_t SM_NAME(pack_rows)(const sm_matrix *source, const uint32
     return written;
 }
 
-/* Every term is shaded by SHADE, far more than single precision can err, so the screen lets
- * through all that exact arithmetic would. */
+/* Fills in the terms that `screen` takes. */
 SM_TARGET static void SM_NAME(factor_hurdle)(const sm_lanes *lanes, int32_t rows,
                                              const sm_hurdle *hurdle, float *restrict antecedent,
                                              float *restrict consequent) {
     const size_t stride = lanes->stride, size = (lanes->size + WIDTH - 1) / WIDTH * WIDTH;
     const int32_t *table = lanes->table;
-    const double SHADE = 1e-5, LOW = 1 - SHADE;
-    const float base = hurdle->base - SHADE * fabs(hurdle->base);
-    const float base_per_total = hurdle->base_per_total - SHADE * fabs(hurdle->base_per_total);
-    const float slope = LOW * hurdle->slope, slope_per_total = LOW * hurdle->slope_per_total;
-    const float share = LOW * hurdle->expected / rows;
-    const float spread = LOW * hurdle->deviations / (rows * sqrt(rows));
+    const sm_line line = hurdle->line;
+    const float share = (1 - SM_SHADE) * hurdle->expected / rows;
+    const float spread = (1 - SM_SHADE) * hurdle->deviations / (rows * sqrt(rows));
     for (size_t l = 0; l < size; l += WIDTH) {
         const ints_t counts = AT(ints_t, table + SM_COUNT * stride + l);
         const ints_t need = AT(ints_t, table + SM_NEED * stride + l);
         const ints_t extends = AT(ints_t, table + SM_EXTENDS * stride + l);
-        const floats_t count = __builtin_convertvector(counts, floats_t);
-        const floats_t total =
-            __builtin_convertvector(AT(ints_t, table + SM_TOTAL * stride + l), floats_t);
-        floats_t root = count * __builtin_convertvector(rows - counts, floats_t);
+        const floats_t count = as_floats(counts);
+        const floats_t total = as_floats(AT(ints_t, table + SM_TOTAL * stride + l));
+        floats_t root = count * as_floats(rows - counts);
         for (int lane = 0; lane < WIDTH; lane++) root[lane] = sqrtf(root[lane]);
         const ints_t never = INT32_MAX + (ints_t){0};
 #define TERM(side, term) AT(floats_t, side + term * stride + l)
-        TERM(antecedent, SM_LEAST) = __builtin_convertvector(never & (extends == 0), floats_t);
+        TERM(antecedent, SM_LEAST) = as_floats(never & (extends == 0));
         TERM(antecedent, SM_SHARE) = count;
         TERM(antecedent, SM_SPREAD) = root;
         TERM(antecedent, SM_BASE) = (floats_t){0};
         TERM(antecedent, SM_SLOPE) = count;
-        TERM(consequent, SM_LEAST) = __builtin_convertvector(need | (never & (need == 0)), floats_t);
+        TERM(consequent, SM_LEAST) = as_floats(need | (never & (need == 0)));
         TERM(consequent, SM_SHARE) = count * share;
         TERM(consequent, SM_SPREAD) = root * spread;
-        TERM(consequent, SM_BASE) = base + base_per_total * total;
-        TERM(consequent, SM_SLOPE) = slope + slope_per_total * total;
+        TERM(consequent, SM_BASE) = line.base + line.base_per_total * total;
+        TERM(consequent, SM_SLOPE) = line.slope + line.slope_per_total * total;
 #undef TERM
     }
 }
@@ -178,8 +173,7 @@ SM_TARGET static size_t SM_NAME(screen)(const int32_t *counts, const int32_t *ch
             own[term] = chosen_terms[term * stride + chosen[c]];
         for (size_t l = first / WIDTH * WIDTH; l < end; l += WIDTH) {
 #define TERM(term) AT(floats_t, lane_terms + term * stride + l)
-            const floats_t count =
-                __builtin_convertvector(AT(ints_t, counts + c * stride + l), floats_t);
+            const floats_t count = as_floats(AT(ints_t, counts + c * stride + l));
             uint32_t mask = lane_mask(
                 (count >= own[SM_LEAST] + TERM(SM_LEAST)) &
                 (count >= own[SM_SHARE] * TERM(SM_SHARE) + own[SM_SPREAD] * TERM(SM_SPREAD)) &
@@ -191,30 +185,42 @@ SM_TARGET static size_t SM_NAME(screen)(const int32_t *counts, const int32_t *ch
     return found;
 }
 
-/* Works out the changing fields of each lane one step down, with SM_EXTENDS 0, and marks the
- * consequents that can still have a rule below that step. Returns the least need among them, or
- * 0 if there is none. bounds.pyx holds the argument. */
+/* Works out the changing fields of each lane one step down, with SM_EXTENDS 0. Marks as `hopeful`
+ * the consequents that some longer rule with this step could have, and as `carried` those for
+ * which later extensions could make one. Returns the least need of these, or 0 if there is none.
+ * bounds.pyx holds the arguments. */
 SM_TARGET static int32_t SM_NAME(narrow)(const sm_lanes *lanes, const sm_step *step,
-                                         int32_t *changed, uint64_t *hopeful) {
+                                         int32_t *changed, uint64_t *hopeful, uint64_t *carried) {
     const size_t stride = lanes->stride, size = lanes->size;
     const int32_t *table = lanes->table;
     const sm_step to = *step;
     ints_t least = INT32_MAX + (ints_t){0};
-    uint64_t marks = 0, any = 0;
+    uint64_t hopes = 0, carries = 0;
     for (size_t l = 0; l < size; l += WIDTH) {
 #define FIELD(field) AT(ints_t, table + field * stride + l)
 #define CHANGED(field) AT(ints_t, changed + (field - SM_COUNT) * stride + l)
-        const ints_t count = AT(ints_t, to.counts + l);
-        const ints_t excluded = to.parent_rows - to.rows - (FIELD(SM_COUNT) - count);
-        const ints_t slack = smaller(FIELD(SM_SLACK), smaller(excluded, to.rows - count));
+        const ints_t count = AT(ints_t, to.counts + l), exceptions = to.rows - count;
+        const ints_t excluded = to.parent_rows - FIELD(SM_COUNT) - exceptions;
+        const ints_t slack = smaller(FIELD(SM_SLACK), smaller(excluded, exceptions));
         ints_t need = FIELD(SM_NEED);
         ints_t alive = (need != 0) & (count >= need) & (FIELD(SM_COLUMN) != to.column);
+        if (l % 64 == 0) hopes = carries = 0;
         if (lane_mask(alive)) {
-            const floats_t rounded = __builtin_convertvector((slack & alive) + 1, floats_t);
-            const ints_t class = ((ints_t)rounded >> SM_SLACK_SHIFT) - SM_SLACK_OFFSET;
+            const ints_t rounded = (ints_t)as_floats((slack & alive) + 1);
+            const ints_t class = (rounded >> SM_SLACK_SHIFT) - SM_SLACK_OFFSET;
             need = larger(need, larger(gather(to.need_by_literal, FIELD(SM_LITERAL)),
                                        gather(to.need_by_slack, class)));
             alive &= count >= need;
+            hopes |= (uint64_t)lane_mask(alive) << l % 64;
+            if (to.most_excluded) {
+                const ints_t most = AT(ints_t, to.most_excluded + l);
+                AT(ints_t, to.most_excluded + l) = larger(most, excluded & alive);
+                const floats_t total = as_floats(FIELD(SM_TOTAL));
+                const floats_t slope = to.line.slope + to.line.slope_per_total * total;
+                alive &= as_floats(count) + slope * as_floats(most) * (float)to.items_to_come >=
+                         to.line.base + to.line.base_per_total * total + slope * (float)to.rows;
+            }
+            carries |= (uint64_t)lane_mask(alive) << l % 64;
             least = smaller(least, need | (~alive & INT32_MAX));
         }
         CHANGED(SM_COUNT) = count;
@@ -223,13 +229,12 @@ SM_TARGET static int32_t SM_NAME(narrow)(const sm_lanes *lanes, const sm_step *s
         CHANGED(SM_EXTENDS) = (ints_t){0};
 #undef FIELD
 #undef CHANGED
-        marks = (l % 64 ? marks : 0) | (uint64_t)lane_mask(alive) << l % 64;
-        hopeful[l / 64] = marks;
-        any |= marks;
+        hopeful[l / 64] = hopes;
+        carried[l / 64] = carries;
     }
     int32_t lowest = INT32_MAX;
     for (int lane = 0; lane < WIDTH; lane++) lowest = least[lane] < lowest ? least[lane] : lowest;
-    return any ? lowest : 0;
+    return lowest == INT32_MAX ? 0 : lowest;
 }
 
 static const sm_kernels SM_NAME(sm_kernels) = {

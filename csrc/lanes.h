@@ -19,6 +19,7 @@
 #define lane_mask SM_NAME(lane_mask)
 #define store_chosen SM_NAME(store_chosen)
 #define gather SM_NAME(gather)
+#define as_floats(ints) __builtin_convertvector(ints, floats_t)
 #define smaller SM_NAME(smaller)
 #define larger SM_NAME(larger)
 #endif

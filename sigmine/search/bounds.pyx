@@ -10,14 +10,14 @@ import math
 import numpy as np
 
 cimport cython
-from libc.math cimport INFINITY, ceil, ldexp, log, sqrt
+from libc.math cimport INFINITY, ceil, fabs, ldexp, log, sqrt
 from libc.stdint cimport INT64_MIN, int32_t, int64_t
 
 from sigmine.search.fisher cimport log_choose, with_margin
 from sigmine.search.index cimport Index, total_of
-from sigmine.search.kernels cimport SLACK_CLASSES, Hurdle
+from sigmine.search.kernels cimport SHADE, SLACK_CLASSES, Hurdle, Line
 from sigmine.search.ranking cimport (
-    CONFIDENCE, COVERAGE, LEVERAGE, LIFT, P_VALUE, SUPPORT, Entry, Ranking, may_enter, score_of
+    CONFIDENCE, COVERAGE, LEVERAGE, LIFT, P_VALUE, Entry, Ranking, may_enter, score_of
 )
 
 cdef extern from *:
@@ -150,32 +150,45 @@ cdef class Bounds:
 
     cdef Hurdle hurdle(self, int length, int32_t rows) noexcept nogil:
         """What a rule must clear, when its antecedent less the last item covers `rows` rows."""
-        cdef Hurdle hurdle = Hurdle(0, 0, 0, 0, self.filter >= PRODUCTIVE, 0)
+        cdef Hurdle hurdle
+        hurdle.line = self.line()
+        hurdle.expected, hurdle.deviations = self.filter >= PRODUCTIVE, 0
         # A table's chance is at least exp(-chi^2) / rows: bound each binomial coefficient by its
         # entropy, and mutual information by chi^2. At or below its expectation, p >= 1/2.
         cdef double chi_square = -self.log_limit(self.log_critical[length - 1]) - log(rows + 1)
         if chi_square > 0:
             hurdle.expected, hurdle.deviations = 1, sqrt(chi_square)
+        return hurdle
 
-        # Reaching the floor's score, or a limit, is a linear condition on count and cover.
+    cdef Line line(self) noexcept nogil:
+        """Reaching the floor's score, or else a limit, as a linear condition on count and cover.
+
+        It also bounds longer rules. An item lowers the cover by more than the count only as far
+        as it excludes rows without the consequent, and further down it excludes no more of them
+        than it does here. So with r items to come that each exclude at most d such rows, no longer
+        rule does better than one with this count and a cover lower by r * d.
+        """
         cdef double n = self.index.rows, m = self.ranking.m
         cdef const Entry *floor = self.ranking.floor
         if floor == NULL or self.ranking.by == P_VALUE or self.ranking.by == COVERAGE:
             if self.min_leverage != INT64_MIN:
-                hurdle.base, hurdle.slope_per_total = self.min_leverage / n, 1 / n
-            elif self.min_confidence.numerator:
-                hurdle.slope = as_double(self.min_confidence)
-            else:
-                hurdle.slope_per_total = as_double(self.min_lift) / n
-        elif self.ranking.by == LEVERAGE:
-            hurdle.base, hurdle.slope_per_total = floor.score / n, 1 / n
-        elif self.ranking.by == SUPPORT:
-            hurdle.base = floor.score
-        elif self.ranking.by == CONFIDENCE:
-            hurdle.base, hurdle.base_per_total, hurdle.slope = floor.score * m, -m / n, floor.score
-        elif self.ranking.by == LIFT:
-            hurdle.base_per_total, hurdle.slope_per_total = (floor.score - 1 / n) * m, floor.score
-        return hurdle
+                return shaded(self.min_leverage / n, 0, 0, 1 / n)
+            if self.min_confidence.numerator:
+                return shaded(0, 0, as_double(self.min_confidence), 0)
+            return shaded(0, 0, 0, as_double(self.min_lift) / n)
+        if self.ranking.by == LEVERAGE:
+            return shaded(floor.score / n, 0, 0, 1 / n)
+        if self.ranking.by == CONFIDENCE:
+            return shaded(floor.score * m, -m / n, floor.score, 0)
+        if self.ranking.by == LIFT:
+            return shaded(0, (floor.score - 1 / n) * m, 0, floor.score)
+        return shaded(floor.score, 0, 0, 0)
+
+
+cdef inline Line shaded(double base, double base_per_total, double slope,
+                        double slope_per_total) noexcept nogil:
+    return Line(base - SHADE * fabs(base), base_per_total - SHADE * fabs(base_per_total),
+                (1 - SHADE) * slope, (1 - SHADE) * slope_per_total)
 
 
 cdef Ratio ratio(limit, most):

@@ -28,7 +28,8 @@ cdef class Branch:
     cdef int32_t *batch
     cdef Lanes met
     cdef Buffer batch_memory, keep_memory, changed_memory, met_memory, later_memory
-    cdef Buffer tally_memory, item_memory, scratch, hope_memory
+    cdef Buffer tally_memory, item_memory, scratch
+    cdef Buffer hope_memory, excluded_memory  # for the walker, on the extensions so far
 
     cdef void start(self, size_t first_lane, size_t end_lane) noexcept nogil
     cdef int open(self, Cover parent, size_t position, size_t lowest,

@@ -31,7 +31,8 @@ cdef class Branch:
         self.deeper = Branch(index, depths - 1) if depths > 1 else None
         self.batch_memory, self.keep_memory, self.changed_memory = Buffer(), Buffer(), Buffer()
         self.met_memory, self.later_memory, self.tally_memory = Buffer(), Buffer(), Buffer()
-        self.item_memory, self.scratch, self.hope_memory = Buffer(), Buffer(), Buffer()
+        self.item_memory, self.scratch = Buffer(), Buffer()
+        self.hope_memory, self.excluded_memory = Buffer(), Buffer()
 
     cdef void start(self, size_t first_lane, size_t end_lane) noexcept nogil:
         """Turn to a new parent, of whose lanes only this range need be counted."""

@@ -28,14 +28,23 @@ cdef extern from "counting.h" nogil:
         int32_t *table
         size_t size, stride
 
+    const double SHADE "SM_SHADE"
+
+    ctypedef struct Line "sm_line":
+        float base, base_per_total, slope, slope_per_total
+
     ctypedef struct Hurdle "sm_hurdle":
-        double base, base_per_total, slope, slope_per_total, expected, deviations
+        Line line
+        double expected, deviations
 
     ctypedef struct Step "sm_step":
         int32_t parent_rows, rows, column
         const int32_t *counts
         const int32_t *need_by_literal
         const int32_t *need_by_slack
+        Line line
+        int32_t items_to_come
+        int32_t *most_excluded
 
     ctypedef struct Kernels "sm_kernels":
         int64_t intersect(const uint64_t **, const uint64_t *, int, size_t,
@@ -48,7 +57,8 @@ cdef extern from "counting.h" nogil:
         void factor_hurdle(const Lanes *, int32_t, const Hurdle *, float *, float *) noexcept nogil
         size_t screen(const int32_t *, const int32_t *, size_t, size_t, size_t, size_t,
                       const float *, const float *, int32_t *) noexcept nogil
-        int32_t narrow(const Lanes *, const Step *, int32_t *, uint64_t *) noexcept nogil
+        int32_t narrow(const Lanes *, const Step *, int32_t *, uint64_t *,
+                       uint64_t *) noexcept nogil
 
     const Kernels *choose_kernels "sm_choose_kernels" () noexcept
 

@@ -4,7 +4,7 @@
 cimport cython
 from libc.math cimport frexp, ldexp, rint
 from libc.stdint cimport int32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from sigmine.search.bounds cimport NONE, NONREDUNDANT, PRODUCTIVE, SIGNIFICANT
 from sigmine.search.branch cimport Branch, batch_size
@@ -13,7 +13,7 @@ from sigmine.search.cover cimport Cover
 from sigmine.search.fisher cimport Table, log_point, table_of
 from sigmine.search.kernels cimport (
     BLOCK, COLUMN, COUNT, EXTENDS, LITERAL, NEED, TERMS, TILE, TOTAL, Hurdle, Lanes, Step,
-    field, set_bit, words_for
+    field, words_for
 )
 from sigmine.search.ranking cimport P_VALUE, Entry, may_enter, score_of
 from sigmine.search.rule_tests cimport is_nonredundant, is_productive, rule_log_p
@@ -40,6 +40,9 @@ cdef class RuleWalker(Walker):
     cdef int visit(self, Cover cover, Branch branch, int length) except -1 nogil:
         if cover.is_dense and length == self.longest:
             return self.scan(cover, length)
+        if cover.is_dense:
+            size = 4 * cover.lanes.stride
+            memset(reserve(branch.excluded_memory, size), 0, size)
         return Walker.visit(self, cover, branch, length)
 
     cdef bint step(self, Cover parent, Branch branch, size_t position, size_t lowest,
@@ -53,58 +56,57 @@ cdef class RuleWalker(Walker):
         cdef uint64_t *hopeful = <uint64_t *>reserve(
             branch.hope_memory, 8 * words * (parent.extension_count if shares_hope else 1)
         ) + (words * position if shares_hope else 0)
-        cdef int32_t least = 0
-        if self.open(parent, branch, position, lowest, length):
-            if mine and reports(self, length):
-                self.set_hurdle(branch.lanes, parent.rows, length)
-                self.report(branch.lanes, parent.rows, length,
-                            Pairs(branch.counts, &branch.lane, 1, 0, branch.lanes.size, False))
-            if length < self.longest or length == 1:
-                least = self.narrow(parent, branch, hopeful)
-        if not least:
-            if shares_hope:
-                memset(hopeful, 0, 8 * words)
-            elif length > 1:
-                field(&parent.lanes, EXTENDS)[parent.extensions[position]] = False
+        if not self.open(parent, branch, position, lowest, length):
+            memset(hopeful, 0, 8 * words if shares_hope else 0)
             return False
-        if not mine or length == self.longest:
+        if mine and reports(self, length):
+            self.set_hurdle(branch.lanes, parent.rows, length)
+            self.report(branch.lanes, parent.rows, length,
+                        Pairs(branch.counts, &branch.lane, 1, 0, branch.lanes.size, False))
+        if length == self.longest and length > 1:
             return True
 
-        cdef size_t extensions = self.choose_extensions(branch, hopeful, shares_hope, least)
-        if extensions:
-            branch.descend(parent, extensions * (1 if length + 1 == self.longest else 8))
-            branch.cover.least_count = least
-            self.visit(branch.cover, branch.deeper, length + 1)
-        return True
-
-    cdef int32_t narrow(self, Cover parent, Branch branch, uint64_t *hopeful) noexcept nogil:
-        """Mark the consequents that still meet their needs. Returns the least need, or 0."""
-        cdef Step step = Step(
-            parent.rows, branch.rows, branch.column, branch.counts,
-            &self.bounds.need_by_literal[0], &self.bounds.need_by_slack[0]
+        cdef Step step
+        step.parent_rows, step.rows, step.column = parent.rows, branch.rows, branch.column
+        step.counts, step.need_by_slack = branch.counts, self.bounds.need_by_slack
+        step.need_by_literal = &self.bounds.need_by_literal[0]
+        step.line = self.bounds.line()
+        step.items_to_come = self.bounds.log_critical.shape[0] - length
+        step.most_excluded = <int32_t *>branch.excluded_memory.data if shares_hope else NULL
+        cdef int32_t least = self.index.kernels.narrow(
+            branch.lanes, &step, branch.changed, hopeful, branch.keep
         )
-        return self.index.kernels.narrow(branch.lanes, &step, branch.changed, hopeful)
+        if not least and length > 1 and not shares_hope:
+            field(&parent.lanes, EXTENDS)[parent.extensions[position]] = False
+        if least and mine and length < self.longest:
+            extensions = self.choose_extensions(branch, hopeful if shares_hope else NULL, least)
+            if extensions:
+                branch.descend(parent, extensions * (1 if length + 1 == self.longest else 8))
+                branch.cover.least_count = least
+                self.visit(branch.cover, branch.deeper, length + 1)
+        return least != 0
 
-    cdef size_t choose_extensions(self, Branch branch, const uint64_t *hopeful, bint shares_hope,
+    cdef size_t choose_extensions(self, Branch branch, const uint64_t *hopes,
                                   int32_t least) noexcept nogil:
-        """Keep the hopeful consequents and the later extensions that may serve one of them.
+        """Keep, beside the carried consequents, the later extensions that may serve one of them.
 
         An extension that holds in all the rows makes every rule with it redundant. And a rule
         with two extensions lies below each of them, so both must have hope for its consequent.
+        `hopes` is NULL, or the hopeful consequents of this extension and then of each later one.
         """
         cdef size_t words = words_for(branch.lanes.size), chosen = 0
         cdef const int32_t *columns = field(branch.lanes, COLUMN)
         cdef int32_t *extends = branch.changed + (EXTENDS - COUNT) * branch.lanes.stride
         cdef int32_t most = branch.rows - (self.bounds.filter != NONE), lane
         least = max(least, self.bounds.least_cover)
-        memcpy(branch.keep, hopeful, 8 * words)
         for at in range(branch.later_count):
             lane = branch.later[at]
             if (least <= branch.counts[lane] <= most and columns[lane] != branch.column
-                    and (not shares_hope or overlap(hopeful, hopeful + (at + 1) * words, words))):
+                    and (hopes == NULL or overlap(branch.keep, hopes + (at + 1) * words, words))):
                 extends[lane] = True
-                set_bit(branch.keep, lane)
                 chosen += 1
+        for lane in branch.later[:branch.later_count]:
+            branch.keep[lane >> 6] |= <uint64_t>extends[lane] << (lane & 63)
         return chosen
 
     cdef int scan(self, Cover cover, int length) except -1 nogil:

@@ -137,7 +137,8 @@ class Search:
         hopeful = np.packbits(self.outcomes != HOPELESS).tobytes()
         sweep = Sweep(shortest, longest, self.ranking.floor_entry(), hopeful)
         lanes = self.job.root_lanes(sweep)
-        roots, self._is_sparse = lanes.literals[lanes.extends], not lanes.is_dense
+        roots = lanes.literals[lanes.extends]
+        self._is_sparse = not (lanes.is_dense or (roots >= self.job.index.items).any())
         positions = np.flatnonzero(self.outcomes[roots] == OPEN)[::-1].astype(np.int32)
         if not len(positions):
             return True
