@@ -14,7 +14,7 @@ test: .venv/with-test
 lint: .venv/with-lint .venv/with-test
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/cython-lint sigmine
+	PATH="$(BIN):$$PATH" cython-lint sigmine
 	$(BIN)/mypy
 
 # For example: make bench ARGS="peers --data my/files"

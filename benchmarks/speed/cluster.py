@@ -38,7 +38,8 @@ def against_threads(path: Path, **options: Any) -> Iterator[Comparison]:
 def task_seconds(path: Path, workers: int) -> list[list[float]]:
     """Plan a search for so many workers, and time its tasks one by one, sweep by sweep."""
     from sigmine.api.mine import Mining
-    from sigmine.api.steps import sort_keywords
+    from sigmine.api.steps import Prepared, sort_keywords
+    from sigmine.data import read
     from sigmine.model.settings import MineSettings
     from sigmine.search.rules import find_rules
     from sigmine.search.runner import ThreadRunner
@@ -54,7 +55,8 @@ def task_seconds(path: Path, workers: int) -> list[list[float]]:
                 sweeps[-1].append(time.perf_counter() - start)
             return True
 
-    mining = Mining(path, *sort_keywords(MineSettings, {}))
+    settings, reading, _ = sort_keywords(MineSettings, {})
+    mining = Mining(Prepared(read(path, reading), reading, ()), settings, workers)
     with TimingRunner(workers) as runner:
         find_rules(mining.prepared.index, mining.query, runner)
     return sweeps

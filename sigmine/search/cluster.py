@@ -46,13 +46,15 @@ class ClusterRunner(Runner):
     ) -> None:
         super().__init__(time_limit, progress)
         with contextlib.ExitStack() as opened:
-            if isinstance(scheduler, str):
-                scheduler = opened.enter_context(_connect(scheduler))
-            self._client = scheduler
-            self.workers = _check_workers(scheduler)
+            self._client: Client = (
+                opened.enter_context(_connect(scheduler))
+                if isinstance(scheduler, str)
+                else scheduler
+            )
+            self.workers = _check_workers(self._client)
             self.local = opened.enter_context(ThreadRunner(threads, time_limit, progress))
             self._opened = opened.pop_all()
-        self._sent: tuple[object, Future] | None = None
+        self._sent: tuple[object, Future[object]] | None = None
 
     def run(
         self,
@@ -65,8 +67,8 @@ class ClusterRunner(Runner):
         timed: bool = True,
     ) -> bool:
         token = f"sigmine-{uuid.uuid4().hex}"
-        ended: queue.SimpleQueue[Future] = queue.SimpleQueue()
-        running: set[Future] = set()
+        ended: queue.SimpleQueue[Future[Part]] = queue.SimpleQueue()
+        running: set[Future[Part]] = set()
         started, done, stopping = 0, 0, False
         try:
             while running or (started < len(tasks) and not stopping):
@@ -99,7 +101,7 @@ class ClusterRunner(Runner):
         self._sent = None
         self._opened.close()
 
-    def _send(self, job: object) -> Future:
+    def _send(self, job: object) -> "Future[object]":
         if self._sent is None or self._sent[0] is not job:
             self._sent = job, self._client.scatter([job], broadcast=True, hash=False)[0]
         return self._sent[1]

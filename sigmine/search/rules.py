@@ -71,4 +71,5 @@ def measure_rules(index: Index, rules: Rules, runner: Runner) -> MeasuredRules:
     runner.run(
         _MeasureJob(index), batches, collect, hint=lambda: None, stage="Testing rules", timed=False
     )
-    return MeasuredRules(rules.antecedents, rules.consequents, *counts, log_p)
+    count, cover, total = counts
+    return MeasuredRules(rules.antecedents, rules.consequents, count, cover, total, log_p)
