@@ -35,9 +35,12 @@ typedef struct {
     size_t words, stride;
 } sm_matrix;
 
+/* Unless `half` is 0, there are twice as many lanes, and lane l + half is the *twin* of lane l: it
+ * holds in just the other rows, like the second value of a two-valued column. Its counts then come
+ * by subtraction. */
 typedef struct {
     int32_t *table;
-    size_t size, stride;
+    size_t size, stride, half;
 } sm_lanes;
 
 /* Terms are shaded down by this share, far more than single precision can err, so that the
@@ -59,6 +62,19 @@ typedef struct {
 
 /* A hurdle, factored into terms of one lane each: as an antecedent item and as a consequent. */
 enum { SM_LEAST, SM_SHARE, SM_SPREAD, SM_BASE, SM_SLOPE, SM_TERMS };
+
+/* Counts of the `chosen` lanes with the lanes from `first` to `end`, one stride apart. Unless
+ * `half` is 0, each also stands for the three pairs that the lanes' twins make. */
+typedef struct {
+    const int32_t *counts, *chosen;
+    size_t size, first, end;
+    int chosen_are_consequents;
+    size_t half;
+} sm_pairs;
+
+typedef struct {
+    int32_t chosen, other, count;
+} sm_hit;
 
 /* Slacks are looked up by their first six binary digits. */
 #define SM_SLACK_SHIFT 18
@@ -88,9 +104,8 @@ typedef struct {
                         uint32_t *out, uint32_t *scratch);
     void (*factor_hurdle)(const sm_lanes *lanes, int32_t rows, const sm_hurdle *hurdle,
                           float *as_antecedent, float *as_consequent);
-    size_t (*screen)(const int32_t *counts, const int32_t *chosen, size_t size, size_t first,
-                     size_t end, size_t stride, const float *chosen_terms, const float *lane_terms,
-                     int32_t *hits);
+    size_t (*screen)(const sm_lanes *lanes, const sm_pairs *pairs, const float *chosen_terms,
+                     const float *lane_terms, sm_hit *hits);
     int32_t (*narrow)(const sm_lanes *lanes, const sm_step *step, int32_t *changed,
                       uint64_t *hopeful, uint64_t *carried);
 } sm_kernels;

@@ -31,17 +31,14 @@ SM_TARGET static void SM_NAME(count_pairs)(const sm_matrix *matrix, const int32_
         const size_t run = words - start < PARTIAL_RUN ? words - start : PARTIAL_RUN;
         const uint32_t *bits = matrix->bits + start * stride;
         for (size_t c = 0; c < size; c += SM_TILE) {
-            uint32_t own[PARTIAL_RUN][SM_TILE];
-            for (size_t t = 0; t < SM_TILE; t++) {
-                const uint32_t *lane = bits + chosen[c + t < size ? c + t : c];
-                for (size_t w = 0; w < run; w++) own[w][t] = lane[w * stride];
-            }
+            const uint32_t *own[SM_TILE];
+            for (size_t t = 0; t < SM_TILE; t++) own[t] = bits + chosen[c + t < size ? c + t : c];
             for (size_t l = first / WIDTH * WIDTH; l < end; l += WIDTH) {
                 words_t partial[SM_TILE] = {0};
-                for (size_t w = 0; w < run; w++) {
-                    words_t others = AT(words_t, bits + w * stride + l);
+                for (size_t at = 0; at < run * stride; at += stride) {
+                    const words_t others = AT(words_t, bits + at + l);
                     for (size_t t = 0; t < SM_TILE; t++)
-                        partial[t] += partial_counts(others, own[w][t] + (words_t){0});
+                        partial[t] += partial_counts(others, own[t][at] + (words_t){0});
                 }
                 for (size_t t = 0; t < SM_TILE; t++) {
                     words_t *sum = (words_t *)(counts + (c + t) * stride + l);
@@ -94,7 +91,6 @@ SM_TARGET static size_t SM_NAME(pack_rows)(const sm_matrix *source, const uint32
         return written;
     }
     uint32_t filled = 0, *pending = scratch;
-    memset(pending, 0, 4 * stride);
     for (size_t start = 0; start < words; start += WIDTH) {
         words_t rows = AT(words_t, keep + start), gaps = ~rows << 1, arrive[5];
         for (int round = 0; round < 5; round++) {
@@ -105,26 +101,29 @@ SM_TARGET static size_t SM_NAME(pack_rows)(const sm_matrix *source, const uint32
             gaps &= ~odd;
         }
         for (size_t w = 0; w < WIDTH && start + w < words; w++) {
-            const uint32_t packed = rows[w], size = __builtin_popcount(packed);
+            const uint32_t size = __builtin_popcount(rows[w]);
             if (!size) continue;
             uint32_t moves[5];
             for (int round = 0; round < 5; round++) moves[round] = arrive[round][w];
-            const uint32_t full = filled + size >= 32, stays = full - 1;
+            /* Rows above `filled` are stale, so a rotated word serves both to fill up this
+             * output word and to start the next. */
+            const uint32_t full = filled + size >= 32, fresh = ~0u << filled, next = fresh | -full;
             for (size_t l = 0; l < lanes; l += WIDTH) {
                 words_t word = AT(words_t, bits + (start + w) * stride + l);
                 for (int round = 0; round < 5; round++)
                     word ^= (word ^ word >> (1 << round)) & moves[round];
-                word &= packed;
-                words_t joined = AT(words_t, pending + l) | word << filled;
-                AT(words_t, out + written * stride + l) = joined;
-                AT(words_t, pending + l) = (joined & stays) | word >> 1 >> (31 - filled);
+                word = rotated(word, filled);
+                const words_t old = AT(words_t, pending + l);
+                AT(words_t, out + written * stride + l) = old ^ ((old ^ word) & fresh);
+                AT(words_t, pending + l) = old ^ ((old ^ word) & next);
             }
             written += full;
             filled = (filled + size) % 32;
         }
     }
-    if (filled) memcpy(out + written++ * stride, pending, 4 * stride);
-    return written;
+    for (size_t l = 0; filled && l < lanes; l += WIDTH)
+        AT(words_t, out + written * stride + l) = AT(words_t, pending + l) & ~(~0u << filled);
+    return written + (filled != 0);
 }
 
 /* Fills in the terms that `screen` takes. */
@@ -160,30 +159,62 @@ SM_TARGET static void SM_NAME(factor_hurdle)(const sm_lanes *lanes, int32_t rows
     }
 }
 
-/* Lists the places in the output of count_pairs that clear the hurdle; returns their number.
- * Either side may be the consequents. */
-SM_TARGET static size_t SM_NAME(screen)(const int32_t *counts, const int32_t *chosen, size_t size,
-                                        size_t first, size_t end, size_t stride,
-                                        const float *chosen_terms, const float *lane_terms,
-                                        int32_t *hits) {
-    size_t found = 0;
-    for (size_t c = 0; c < size; c++) {
-        float own[SM_TERMS];
-        for (int term = 0; term < SM_TERMS; term++)
-            own[term] = chosen_terms[term * stride + chosen[c]];
-        for (size_t l = first / WIDTH * WIDTH; l < end; l += WIDTH) {
-#define TERM(term) AT(floats_t, lane_terms + term * stride + l)
-            const floats_t count = as_floats(AT(ints_t, counts + c * stride + l));
-            uint32_t mask = lane_mask(
-                (count >= own[SM_LEAST] + TERM(SM_LEAST)) &
-                (count >= own[SM_SHARE] * TERM(SM_SHARE) + own[SM_SPREAD] * TERM(SM_SPREAD)) &
-                (count >= own[SM_BASE] + TERM(SM_BASE) + own[SM_SLOPE] * TERM(SM_SLOPE)));
-#undef TERM
-            for (; mask; mask &= mask - 1) hits[found++] = c * stride + l + __builtin_ctz(mask);
+#define OWN(term, lane) chosen_terms[term * stride + (lane)]
+#define TERM(term, lane) AT(floats_t, lane_terms + term * stride + (lane))
+#define DEVIATES(counts, c, l)                                                                     \
+    (as_floats(counts) >=                                                                          \
+     OWN(SM_SHARE, c) * TERM(SM_SHARE, l) + OWN(SM_SPREAD, c) * TERM(SM_SPREAD, l))
+
+/* Adds the pairs of lane c with those in `mask`, from lane l on, that clear the hurdle. */
+SM_INLINE sm_hit *SM_NAME(add_hits)(ints_t counts, size_t c, size_t l, uint32_t mask, size_t stride,
+                                    const float *chosen_terms, const float *lane_terms,
+                                    sm_hit *hits) {
+    const floats_t line = OWN(SM_BASE, c) + TERM(SM_BASE, l) + OWN(SM_SLOPE, c) * TERM(SM_SLOPE, l);
+    mask &= lane_mask(DEVIATES(counts, c, l) & (as_floats(counts) >= line) &
+                      (as_floats(counts) >= OWN(SM_LEAST, c) + TERM(SM_LEAST, l)));
+    for (; mask; mask &= mask - 1)
+        *hits++ = (sm_hit){c, l + __builtin_ctz(mask), counts[__builtin_ctz(mask)]};
+    return hits;
+}
+
+/* Lists the pairs that clear the hurdle; returns their number. */
+SM_TARGET static size_t SM_NAME(screen)(const sm_lanes *lanes, const sm_pairs *given,
+                                        const float *restrict chosen_terms,
+                                        const float *restrict lane_terms, sm_hit *restrict hits) {
+    const sm_pairs pairs = *given;
+    const size_t stride = lanes->stride, half = pairs.half;
+    const int32_t *totals = lanes->table + SM_COUNT * stride;
+    sm_hit *next = hits;
+    for (size_t l = pairs.first / WIDTH * WIDTH; l < pairs.end; l += WIDTH) {
+        const uint32_t live =
+            ((1u << (pairs.end - l < WIDTH ? pairs.end - l : WIDTH)) - 1) &
+            lane_mask((TERM(SM_LEAST, l) < 0x1p31f) | (TERM(SM_LEAST, l + half) < 0x1p31f));
+        for (size_t at = 0; live && at < pairs.size; at++) {
+            const size_t c = pairs.chosen[at];
+            const ints_t both = AT(ints_t, pairs.counts + at * stride + l);
+            const uint32_t mask = c - l < WIDTH ? live & ~(1u << (c - l)) : live;
+#define ADD_HITS(counts, c, l)                                                                     \
+    next = SM_NAME(add_hits)(counts, c, l, mask, stride, chosen_terms, lane_terms, next)
+            if (!half) {
+                ADD_HITS(both, c, l);
+                continue;
+            }
+            /* Opposite cells of a two-by-two table are equally far from their expectations. */
+            const ints_t only_c = totals[c] - both, only_l = AT(ints_t, totals + l) - both;
+            if (mask & lane_mask(DEVIATES(both, c, l) | DEVIATES(only_c, c, l + half))) {
+                ADD_HITS(both, c, l);
+                ADD_HITS(only_c, c, l + half);
+                ADD_HITS(only_l, c + half, l);
+                ADD_HITS(totals[c + half] - only_l, c + half, l + half);
+            }
         }
     }
-    return found;
+    return next - hits;
 }
+#undef OWN
+#undef TERM
+#undef DEVIATES
+#undef ADD_HITS
 
 /* Works out the changing fields of each lane one step down, with SM_EXTENDS 0. Marks as `hopeful`
  * the consequents that some longer rule with this step could have, and as `carried` those for

@@ -16,6 +16,7 @@
 #define AT(type, address) (*(type *)(address))
 #define partial_counts SM_NAME(partial_counts)
 #define whole_counts SM_NAME(whole_counts)
+#define rotated SM_NAME(rotated)
 #define lane_mask SM_NAME(lane_mask)
 #define store_chosen SM_NAME(store_chosen)
 #define gather SM_NAME(gather)
@@ -46,8 +47,12 @@ SM_INLINE words_t partial_counts(words_t a, words_t b) {
     both = (both & 0x33333333) + (both >> 2 & 0x33333333);
     return (both + (both >> 4)) & 0x0f0f0f0f;
 #else
-    /* Splitting `a` and `b` apart lets a caller's loop share the splits. */
-    words_t low = (a & 0x0f0f0f0f) & b, high = (a >> 4 & 0x0f0f0f0f) & b >> 4;
+    /* A caller's loop shares the split of `a`, if the compiler cannot move it over to `b`. */
+    words_t low = a & 0x0f0f0f0f, high = a >> 4 & 0x0f0f0f0f;
+    __asm__("" : "+x"(low), "+x"(high));
+    __asm__("" : "+x"(b));
+    low &= b;
+    high &= b >> 4;
     __m128i table = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
 #if SM_SET == SM_AVX2
     __m256i wide = _mm256_broadcastsi128_si256(table);
@@ -64,6 +69,14 @@ SM_INLINE words_t whole_counts(words_t partial) {
     return (pairs & 0xffff) + (pairs >> 16);
 }
 #endif
+
+SM_INLINE words_t rotated(words_t words, uint32_t left) {
+#if SM_SET == SM_AVX512
+    return (words_t)_mm512_rolv_epi32((__m512i)words, _mm512_set1_epi32(left));
+#else
+    return words << left | words >> (-left & 31);
+#endif
+}
 
 /* One bit for each lane that a comparison found true. */
 SM_INLINE uint32_t lane_mask(ints_t truth) {

@@ -67,3 +67,10 @@ def environment():
     unwanted = ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "PYTHONUNBUFFERED")
     kept = {name: value for name, value in os.environ.items() if name not in unwanted}
     return kept | {"PYTHONPATH": str(ROOT), "TERM": "xterm-256color"}
+
+
+@pytest.fixture
+def eager_twins(monkeypatch):
+    """Pairs two-valued columns' lanes even in tables that are too small to gain by it."""
+    monkeypatch.setattr("sigmine.search.root.FEWEST_ROWS_FOR_TWINS", 0)
+    monkeypatch.setattr("sigmine.search.root.LEAST_SHARE_TWINNED", 0)

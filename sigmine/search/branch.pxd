@@ -24,20 +24,20 @@ cdef class Branch:
     cdef uint64_t *keep
     cdef int32_t *changed
 
-    cdef size_t first_lane, end_lane, batch_first, batch_end
+    cdef size_t batch_first, batch_end
     cdef int32_t *batch
     cdef Lanes met
     cdef Buffer batch_memory, keep_memory, changed_memory, met_memory, later_memory
     cdef Buffer tally_memory, item_memory, scratch
     cdef Buffer hope_memory, excluded_memory  # for the walker, on the extensions so far
 
-    cdef void start(self, size_t first_lane, size_t end_lane) noexcept nogil
+    cdef void start(self) noexcept nogil
     cdef int open(self, Cover parent, size_t position, size_t lowest,
                   int32_t least) except -1 nogil
     cdef int count_batch(self, Cover parent, size_t position, size_t lowest) except -1 nogil
     cdef int count_rows(self, Cover parent, int32_t least) except -1 nogil
     cdef int list_met(self, Cover parent, const int32_t *counts) except -1 nogil
-    cdef int descend(self, Cover parent, size_t passes) except -1 nogil
+    cdef int descend(self, Cover parent, size_t passes, bint is_last) except -1 nogil
 
 
 cdef size_t batch_size(Cover cover) noexcept nogil

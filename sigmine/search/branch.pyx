@@ -10,7 +10,7 @@ from sigmine.search.cover cimport Cover, stride_for
 from sigmine.search.index cimport Index, item_of, missing_item
 from sigmine.search.kernels cimport (
     BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, TILE, Lanes, Matrix, bits_in, field,
-    lowest_bit, set_bit, words_for
+    has_bit, lowest_bit, set_bit, words_for
 )
 from sigmine.search.row_reader cimport read_rows, room_for
 
@@ -34,9 +34,8 @@ cdef class Branch:
         self.item_memory, self.scratch = Buffer(), Buffer()
         self.hope_memory, self.excluded_memory = Buffer(), Buffer()
 
-    cdef void start(self, size_t first_lane, size_t end_lane) noexcept nogil:
-        """Turn to a new parent, of whose lanes only this range need be counted."""
-        self.first_lane, self.end_lane = first_lane, end_lane
+    cdef void start(self) noexcept nogil:
+        """Turn to a new parent."""
         self.batch_first = self.batch_end = 0
 
     cdef int open(self, Cover parent, size_t position, size_t lowest,
@@ -69,10 +68,16 @@ cdef class Branch:
         cdef size_t size = min(batch_size(parent), position + 1 - lowest)
         self.batch = <int32_t *>reserve(self.batch_memory, 4 * (size + TILE) * parent.lanes.stride)
         self.batch_first, self.batch_end = position + 1 - size, position + 1
+        cdef const int32_t *chosen = parent.extensions + self.batch_first
+        cdef size_t half = parent.lanes.half
         self.index.kernels.count_pairs(
-            &parent.matrix, parent.extensions + self.batch_first, size, self.first_lane,
-            self.end_lane, self.batch
+            &parent.matrix, chosen, size, 0, parent.lanes.size - half, self.batch
         )
+        for at in range(size):
+            counts = self.batch + at * parent.lanes.stride
+            rows = field(&parent.lanes, COUNT)[chosen[at]]
+            for lane in range(half):
+                counts[half + lane] = rows - counts[lane]
         self.work += size * parent.matrix.words * parent.lanes.stride // BLOCK
         return 0
 
@@ -125,17 +130,14 @@ cdef class Branch:
 
     cdef int list_met(self, Cover parent, const int32_t *counts) except -1 nogil:
         """Gather the parent's lanes that `keep` marks, and their counts, side by side."""
-        cdef size_t words = words_for(parent.lanes.size), size = 0, lane, at = 0
+        cdef size_t words = words_for(parent.lanes.size), lane, at = 0
         cdef int32_t own = self.lane
         cdef uint64_t rest
-        for word in range(words):
-            if self.keep[word]:
-                size += bits_in(self.keep[word])
-        cdef size_t stride = stride_for(size)
+        cdef size_t size = count_bits(self.keep, parent.lanes.size), stride = stride_for(size)
         cdef int32_t *table = <int32_t *>reserve(self.met_memory, 4 * (FIELDS + 1) * stride)
         cdef int32_t *later = <int32_t *>reserve(self.later_memory, 4 * size)
         memset(table, 0, 4 * (FIELDS + 1) * stride)
-        self.met, self.later_count = Lanes(table, size, stride), 0
+        self.met, self.later_count = Lanes(table, size, stride, 0), 0
         for word in range(words):
             rest = self.keep[word]
             while rest:
@@ -153,22 +155,29 @@ cdef class Branch:
         self.lanes, self.counts, self.later = &self.met, table + FIELDS * stride, later
         return 0
 
-    cdef int descend(self, Cover parent, size_t passes) except -1 nogil:
-        """Build `cover` from the lanes that `keep` marks, to be read about `passes` times."""
-        cdef size_t size = self.lanes.size, stride = self.lanes.stride, kept = 0
-        for word in range(words_for(size)):
-            kept += bits_in(self.keep[word])
-        # Idle lanes do no harm, so they stay unless dropping them saves a fair share of blocks.
-        cdef bint all_lanes = parent.is_dense and 5 * blocks(kept) > 4 * blocks(size)
+    cdef int descend(self, Cover parent, size_t passes, bint is_last) except -1 nogil:
+        """Build `cover` from the lanes that `keep` marks, to be read about `passes` times.
+
+        The last cover of a path has no child to take rows from its twins, so they get no bits.
+        """
+        cdef size_t size = self.lanes.size, stride = self.lanes.stride, half = self.lanes.half
+        cdef size_t kept = count_bits(self.keep, size)
+        if half and not nearly_all(kept, size):
+            for lane in range(half):
+                if has_bit(self.keep, lane) or has_bit(self.keep, half + lane):
+                    set_bit(self.keep, lane)
+                    set_bit(self.keep, half + lane)
+            kept = count_bits(self.keep, size)
+        cdef bint all_lanes = parent.is_dense and nearly_all(kept, size)
         cdef const Lanes *child = &self.cover.lanes
         cdef Matrix source, out
         self.cover.rows = self.rows
         if all_lanes:
-            self.cover.resize(size, stride)
+            self.cover.resize(size, stride, half != 0)
             memcpy(child.table, self.lanes.table, 4 * COUNT * stride)
             memcpy(field(child, COUNT), self.changed, 4 * (FIELDS - COUNT) * stride)
         else:
-            self.cover.resize(kept, stride_for(kept))
+            self.cover.resize(kept, stride_for(kept), half != 0)
             pack_fields(self, self.lanes.table, COUNT, child.table)
             pack_fields(self, self.changed, FIELDS - COUNT, field(child, COUNT))
         self.cover.list_extensions()
@@ -189,14 +198,15 @@ cdef class Branch:
         self.cover.reserve_bits(words)
         source, out = parent.matrix, self.cover.matrix
         if not all_lanes:
-            self.index.kernels.pack_lanes(&source, self.keep, size, &out)
+            self.index.kernels.pack_lanes(&source, self.keep, size - half * is_last, &out)
             source = out
-        # Closing the gaps between rows costs about four passes.
-        cdef bint squeeze = passes * (words - <size_t>self.rows // 32) > 4 * words
+        # Closing the gaps between rows costs about five passes, and twins share one.
+        cdef bint squeeze = passes * (words - <size_t>self.rows // 32) > (10 if half else 5) * words
+        cdef size_t with_bits = child.size - child.half * is_last
         self.cover.matrix.words = self.index.kernels.pack_rows(
-            &source, rows, squeeze, child.size, out.bits, rows + words + BLOCK
+            &source, rows, squeeze, with_bits, out.bits, rows + words + BLOCK
         )
-        self.work += 200 + 6 * words * blocks(child.size)
+        self.work += 200 + 6 * words * blocks(with_bits)
         return 0
 
 
@@ -210,6 +220,19 @@ cdef size_t batch_size(Cover cover) noexcept nogil:
 
 cdef inline size_t blocks(size_t lanes) noexcept nogil:
     return (lanes + BLOCK - 1) // BLOCK
+
+
+cdef inline bint nearly_all(size_t kept, size_t lanes) noexcept nogil:
+    """Idle lanes do no harm, so they stay unless dropping them saves a fair share of blocks."""
+    return 5 * blocks(kept) > 4 * blocks(lanes)
+
+
+cdef inline size_t count_bits(const uint64_t *bits, size_t size) noexcept nogil:
+    cdef size_t count = 0
+    for word in bits[:words_for(size)]:
+        if word:
+            count += bits_in(word)
+    return count
 
 
 cdef inline void note(Branch branch, Cover parent, int32_t lane, int32_t count,

@@ -25,7 +25,7 @@ cdef class Cover:
     cdef Buffer lane_memory, extension_memory, bit_memory, row_memory, map_memory
     cdef Buffer negation_memory, scratch
 
-    cdef int resize(self, size_t size, size_t stride) except -1 nogil
+    cdef int resize(self, size_t size, size_t stride, bint has_twins) except -1 nogil
     cdef int list_extensions(self) except -1 nogil
     cdef int map_items(self) except -1 nogil
     cdef int reserve_bits(self, size_t words) except -1 nogil

@@ -8,7 +8,7 @@ cimport cython
 from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, uint32_t, uint64_t
 
 from sigmine.search.buffer cimport Buffer, reserve
-from sigmine.search.index cimport Index, is_negation, item_of, missing_item, total_of
+from sigmine.search.index cimport Index, is_negation, item_of, missing_item
 from sigmine.search.kernels cimport (
     BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, SLACK, TOTAL, Lanes, Matrix, field
 )
@@ -26,24 +26,26 @@ cdef class Cover:
         self.row_memory, self.map_memory, self.negation_memory = Buffer(), Buffer(), Buffer()
         self.scratch = Buffer()
 
-    cdef int resize(self, size_t size, size_t stride) except -1 nogil:
+    cdef int resize(self, size_t size, size_t stride, bint has_twins) except -1 nogil:
         """Drop the lanes, and make room for new ones."""
         cdef int32_t literal
         for literal in field(&self.lanes, LITERAL)[:self.mapped]:
             self.lane_after[item_of(self.index, literal)] = 0
         self.mapped = 0
-        self.lanes = Lanes(
-            <int32_t *>reserve(self.lane_memory, 4 * (FIELDS * stride + BLOCK)), size, stride
-        )
+        cdef int32_t *table = <int32_t *>reserve(self.lane_memory, 4 * (FIELDS * stride + BLOCK))
+        self.lanes = Lanes(table, size, stride, size // 2 if has_twins else 0)
         return 0
 
     cdef int list_extensions(self) except -1 nogil:
         cdef const int32_t *extends = field(&self.lanes, EXTENDS)
         cdef int32_t *listed = <int32_t *>reserve(self.extension_memory, 4 * self.lanes.size + 4)
-        cdef size_t count = 0
-        for lane in range(self.lanes.size):
+        cdef size_t count = 0, half = self.lanes.half
+        for lane in range(self.lanes.size - half):
             listed[count] = lane
             count += extends[lane]
+            if half:
+                listed[count] = half + lane
+                count += extends[half + lane]
         self.extensions, self.extension_count = listed, count
         return 0
 
@@ -123,21 +125,18 @@ cdef size_t stride_for(size_t lanes) noexcept nogil:
     return BLOCK * (blocks + (blocks % 4 == 0))  # a round stride would crowd a few cache sets
 
 
-def root_cover(Index index, const int32_t[::1] literals, const int32_t[::1] needs, extends,
-               bint is_dense):
-    """The cover of all rows. A need of 0 marks a literal that is no consequent."""
+def root_cover(Index index, literals, needs, extends, bint is_dense):
+    """The cover of all rows, from the fields of a RootLanes."""
     cdef Cover root = Cover(index)
-    cdef size_t size = len(literals)
+    cdef size_t size = literals.size, stride = stride_for(size)
     root.rows = index.rows
-    root.resize(size, stride_for(size))
-    for lane in range(size):
-        field(&root.lanes, LITERAL)[lane] = literals[lane]
-        field(&root.lanes, COLUMN)[lane] = index.columns[item_of(index, literals[lane])]
-        field(&root.lanes, TOTAL)[lane] = total_of(index, literals[lane])
-        field(&root.lanes, COUNT)[lane] = total_of(index, literals[lane])
-        field(&root.lanes, SLACK)[lane] = INT32_MAX
-        field(&root.lanes, NEED)[lane] = needs[lane]
-    np.asarray(<int32_t[:size]>field(&root.lanes, EXTENDS))[:] = extends
+    root.resize(size, stride, len(literals) == 2)
+    table = np.asarray(<int32_t[:FIELDS, :stride]>root.lanes.table)[:, :size]
+    totals = index.literal_counts()[literals]
+    totals[1:] = index.rows - totals[0]
+    table[LITERAL], table[NEED], table[EXTENDS] = literals.ravel(), needs.ravel(), extends.ravel()
+    table[COLUMN] = np.asarray(index.columns)[table[LITERAL] % index.items]
+    table[TOTAL], table[COUNT], table[SLACK] = totals.ravel(), totals.ravel(), INT32_MAX
     root.list_extensions()
     if is_dense:
         with nogil:

@@ -52,7 +52,7 @@ cdef class ItemsetWalker(Walker):
                 set_bit(branch.keep, lane)
                 chosen += 1
         if chosen > 1 and length < self.longest:
-            branch.descend(parent, chosen)
+            branch.descend(parent, chosen, False)
             self.visit(branch.cover, branch.deeper, length + 1)
         return True
 

@@ -26,7 +26,7 @@ cdef extern from "counting.h" nogil:
 
     ctypedef struct Lanes "sm_lanes":
         int32_t *table
-        size_t size, stride
+        size_t size, stride, half
 
     const double SHADE "SM_SHADE"
 
@@ -36,6 +36,16 @@ cdef extern from "counting.h" nogil:
     ctypedef struct Hurdle "sm_hurdle":
         Line line
         double expected, deviations
+
+    ctypedef struct Pairs "sm_pairs":
+        const int32_t *counts
+        const int32_t *chosen
+        size_t size, first, end
+        bint chosen_are_consequents
+        size_t half
+
+    ctypedef struct Hit "sm_hit":
+        int32_t chosen, other, count
 
     ctypedef struct Step "sm_step":
         int32_t parent_rows, rows, column
@@ -55,8 +65,8 @@ cdef extern from "counting.h" nogil:
         size_t pack_rows(const Matrix *, const uint32_t *, bint, size_t, uint32_t *,
                          uint32_t *) noexcept nogil
         void factor_hurdle(const Lanes *, int32_t, const Hurdle *, float *, float *) noexcept nogil
-        size_t screen(const int32_t *, const int32_t *, size_t, size_t, size_t, size_t,
-                      const float *, const float *, int32_t *) noexcept nogil
+        size_t screen(const Lanes *, const Pairs *, const float *, const float *,
+                      Hit *) noexcept nogil
         int32_t narrow(const Lanes *, const Step *, int32_t *, uint64_t *,
                        uint64_t *) noexcept nogil
 

@@ -12,30 +12,23 @@ from sigmine.search.buffer cimport Buffer, reserve
 from sigmine.search.cover cimport Cover
 from sigmine.search.fisher cimport Table, log_point, table_of
 from sigmine.search.kernels cimport (
-    BLOCK, COLUMN, COUNT, EXTENDS, LITERAL, NEED, TERMS, TILE, TOTAL, Hurdle, Lanes, Step,
-    field, words_for
+    BLOCK, COLUMN, COUNT, EXTENDS, LITERAL, NEED, TERMS, TILE, TOTAL, Hit, Hurdle, Lanes, Pairs,
+    Step, field, words_for
 )
 from sigmine.search.ranking cimport P_VALUE, Entry, may_enter, score_of
 from sigmine.search.rule_tests cimport is_nonredundant, is_productive, rule_log_p
 from sigmine.search.walker cimport Walker, is_mine, reports
 
-cdef struct Pairs:
-    # Counts of the `chosen` lanes with the lanes from `first` to `end`, one stride apart.
-    const int32_t *counts
-    const int32_t *chosen
-    size_t size, first, end
-    bint chosen_are_consequents
-
 
 @cython.final
 cdef class RuleWalker(Walker):
-    cdef Buffer term_memory, hit_memory, count_memory, consequent_memory
+    cdef Buffer term_memory, hit_memory, count_memory, side_memory
     cdef float *as_antecedent
     cdef float *as_consequent
 
     def __cinit__(self):
         self.term_memory, self.hit_memory = Buffer(), Buffer()
-        self.count_memory, self.consequent_memory = Buffer(), Buffer()
+        self.count_memory, self.side_memory = Buffer(), Buffer()
 
     cdef int visit(self, Cover cover, Branch branch, int length) except -1 nogil:
         if cover.is_dense and length == self.longest:
@@ -62,7 +55,7 @@ cdef class RuleWalker(Walker):
         if mine and reports(self, length):
             self.set_hurdle(branch.lanes, parent.rows, length)
             self.report(branch.lanes, parent.rows, length,
-                        Pairs(branch.counts, &branch.lane, 1, 0, branch.lanes.size, False))
+                        Pairs(branch.counts, &branch.lane, 1, 0, branch.lanes.size, False, 0))
         if length == self.longest and length > 1:
             return True
 
@@ -78,10 +71,11 @@ cdef class RuleWalker(Walker):
         )
         if not least and length > 1 and not shares_hope:
             field(&parent.lanes, EXTENDS)[parent.extensions[position]] = False
+        cdef bint is_last = length + 1 == self.longest
         if least and mine and length < self.longest:
             extensions = self.choose_extensions(branch, hopeful if shares_hope else NULL, least)
             if extensions:
-                branch.descend(parent, extensions * (1 if length + 1 == self.longest else 8))
+                branch.descend(parent, extensions * (1 if is_last else 8), is_last)
                 branch.cover.least_count = least
                 self.visit(branch.cover, branch.deeper, length + 1)
         return least != 0
@@ -112,22 +106,20 @@ cdef class RuleWalker(Walker):
     cdef int scan(self, Cover cover, int length) except -1 nogil:
         """The last level of a dense cover: every extension with every consequent, as a matrix."""
         cdef const Lanes *lanes = &cover.lanes
-        cdef const int32_t *needs = field(lanes, NEED)
-        cdef int32_t *consequents = <int32_t *>reserve(self.consequent_memory, 4 * lanes.size + 4)
-        cdef size_t count = 0
         self.reached = length
         if length == 2 and self.share:
             return 0
-        for lane in range(lanes.size):
-            consequents[count] = lane
-            count += needs[lane] != 0
+        cdef int32_t *extensions = <int32_t *>reserve(self.side_memory, 8 * lanes.size + 8)
+        cdef int32_t *consequents = extensions + lanes.size + 1
+        cdef size_t extension_count = list_lanes(lanes, EXTENDS, extensions)
+        cdef size_t consequent_count = list_lanes(lanes, NEED, consequents)
         cdef Pairs pairs = Pairs(
-            NULL, cover.extensions, cover.extension_count,
-            consequents[0], consequents[count - 1] + 1, False
+            NULL, extensions, extension_count,
+            consequents[0], consequents[consequent_count - 1] + 1, False, lanes.half
         )
         cdef Pairs transposed = Pairs(
-            NULL, consequents, count,
-            cover.extensions[0], cover.extensions[cover.extension_count - 1] + 1, True
+            NULL, consequents, consequent_count,
+            extensions[0], extensions[extension_count - 1] + 1, True, lanes.half
         )
         if vectors(transposed) < vectors(pairs):
             pairs = transposed
@@ -152,7 +144,7 @@ cdef class RuleWalker(Walker):
 
     cdef int set_hurdle(self, const Lanes *lanes, int32_t rows, int length) except -1 nogil:
         cdef Hurdle hurdle = self.bounds.hurdle(length, rows)
-        self.as_antecedent = <float *>reserve(self.term_memory, 8 * TERMS * lanes.stride)
+        self.as_antecedent = <float *>reserve(self.term_memory, 8 * (TERMS + 1) * lanes.stride)
         self.as_consequent = self.as_antecedent + TERMS * lanes.stride
         self.index.kernels.factor_hurdle(
             lanes, rows, &hurdle, self.as_antecedent, self.as_consequent
@@ -163,17 +155,16 @@ cdef class RuleWalker(Walker):
                     Pairs pairs) except -1 nogil:
         """Offer the rules among these pairs that pass."""
         cdef bint transposed = pairs.chosen_are_consequents
-        cdef int32_t *hits = <int32_t *>reserve(self.hit_memory, 4 * pairs.size * lanes.stride)
+        cdef Hit *hits = <Hit *>reserve(
+            self.hit_memory, 2 * sizeof(Hit) * pairs.size * lanes.stride
+        )
         cdef size_t found = self.index.kernels.screen(
-            pairs.counts, pairs.chosen, pairs.size, pairs.first, pairs.end, lanes.stride,
-            self.as_consequent if transposed else self.as_antecedent,
+            lanes, &pairs, self.as_consequent if transposed else self.as_antecedent,
             self.as_antecedent if transposed else self.as_consequent, hits
         )
-        cdef unsigned hit, stride = lanes.stride, chosen, other
         for hit in hits[:found]:
-            chosen, other = pairs.chosen[hit // stride], hit % stride
-            self.consider(lanes, rows, length, other if transposed else chosen,
-                          chosen if transposed else other, pairs.counts[hit])
+            self.consider(lanes, rows, length, hit.other if transposed else hit.chosen,
+                          hit.chosen if transposed else hit.other, hit.count)
         self.work += 100 * found
         return 0
 
@@ -222,6 +213,16 @@ cdef inline double p_score(double log_p) noexcept nogil:
     cdef int exponent
     cdef double fraction = frexp(-log_p, &exponent)
     return ldexp(rint(ldexp(fraction, 36)), exponent - 36)
+
+
+cdef inline size_t list_lanes(const Lanes *lanes, int which, int32_t *out) noexcept nogil:
+    """List the lanes where this field is set, with the first of two twins standing for both."""
+    cdef const int32_t *values = field(lanes, which)
+    cdef size_t count = 0, half = lanes.half
+    for lane in range(lanes.size - half):
+        out[count] = lane
+        count += values[lane] | values[half + lane] != 0
+    return count
 
 
 cdef inline size_t vectors(Pairs pairs) noexcept nogil:

@@ -14,6 +14,7 @@ from sigmine.model.query import RuleQuery
 from sigmine.search.cover import Cover, root_cover
 from sigmine.search.index import Index
 from sigmine.search.ranking import Ranking
+from sigmine.search.root import RootLanes, lay_out
 from sigmine.search.runner import Runner
 from sigmine.search.walker import HOPELESS, OPEN, Walker
 
@@ -47,13 +48,6 @@ class Part(NamedTuple):
     work: NDArray[np.int64]
 
 
-class RootLanes(NamedTuple):
-    literals: NDArray[np.int32]
-    needs: NDArray[np.int32]
-    extends: NDArray[np.bool_]
-    is_dense: bool
-
-
 class SearchJob:
     """A query on a data set. Each process builds its own walkers, and one root for each sweep."""
 
@@ -78,11 +72,7 @@ class SearchJob:
         extends = np.unpackbits(np.frombuffer(sweep.hopeful, np.uint8)).view(bool)[self.order]
         extends &= (totals >= fewest) & (totals <= most)
         kept = extends | (needs > 0)
-        literals = self.order[kept]
-        # Counting all pairs costs lanes^2 / 512 for each row by bits, and 2 * items^2 by lists.
-        held = self.index.item_counts[literals % self.index.items].sum() / self.index.rows
-        is_dense = len(literals) ** 2 / 512 <= 2 * held * self.index.row_size
-        return RootLanes(literals, needs[kept], extends[kept], is_dense)
+        return lay_out(self.index, self.order[kept], needs[kept], extends[kept])
 
     def run(self, task: Task, floor: bytes, stop: bytearray) -> Part:
         with self._lock:
@@ -137,7 +127,7 @@ class Search:
         hopeful = np.packbits(self.outcomes != HOPELESS).tobytes()
         sweep = Sweep(shortest, longest, self.ranking.floor_entry(), hopeful)
         lanes = self.job.root_lanes(sweep)
-        roots = lanes.literals[lanes.extends]
+        roots = lanes.extensions()
         self._is_sparse = not (lanes.is_dense or (roots >= self.job.index.items).any())
         positions = np.flatnonzero(self.outcomes[roots] == OPEN)[::-1].astype(np.int32)
         if not len(positions):

@@ -63,7 +63,7 @@ cdef class Walker:
         self.share, self.shares, self.stop = share, shares, &stop[0]
         self.ranking.restart(floor)
         with nogil:
-            self.first_branch.start(0, root.lanes.size)
+            self.first_branch.start()
             for at in range(size):
                 self.reached, work[at] = 0, self.work
                 if self.step(root, self.first_branch, positions[at], positions[size - 1], 1):
@@ -81,7 +81,7 @@ cdef class Walker:
 
     cdef int visit(self, Cover cover, Branch branch, int length) except -1 nogil:
         """Try each extension. The commonest go first: they raise the floor soonest."""
-        branch.start(0, cover.lanes.size)
+        branch.start()
         for position in range(<Py_ssize_t>cover.extension_count - 1, -1, -1):
             self.step(cover, branch, position, 0, length)
         return 0

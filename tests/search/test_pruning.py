@@ -1,6 +1,7 @@
 """The searches against unpruned enumeration, on data too wide for the exact oracle.
 
-These cases fill several vector blocks, mix dense and sparse covers, and split roots into shares.
+These cases fill several vector blocks, mix dense and sparse covers, pair lanes as twins, and split
+roots into shares.
 """
 
 import os
@@ -13,7 +14,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from sigmine.model.dataset import Baskets, Dataset
+from sigmine.model.dataset import FIRST_VALUE, Baskets, CodedColumn, Dataset
 from sigmine.model.query import RuleQuery
 from sigmine.model.rules import NO_LITERAL, Rules
 from sigmine.search import sweeps
@@ -25,14 +26,35 @@ SEEDS = int(os.environ.get("SIGMINE_TEST_SEEDS", 400))
 MAXX = 3
 
 
-def dense_baskets(rng):
-    rows, items = 400, 22
-    held = rng.random((rows, items)) < rng.uniform(0.05, 0.97, items)
+def from_baskets(baskets, items):
+    cells = Baskets(np.cumsum([0, *map(len, baskets)]), np.int32([i for b in baskets for i in b]))
+    return baskets, Dataset(len(baskets), [str(i) for i in range(items)], cells)
+
+
+def related_flags(rng, rows, items, least, most):
+    held = rng.random((rows, items)) < rng.uniform(least, most, items)
     for item in range(4, items, 2):
         one, other = held[:, rng.choice(item, 2, replace=False)].T
         follows = rng.random(rows) < rng.choice([0.5, 0.9, 1])
         held[follows, item] = rng.choice([one & other, one | other, one ^ other, one])[follows]
-    return [tuple(np.flatnonzero(row).tolist()) for row in held], items
+    return held
+
+
+def dense_baskets(rng):
+    held = related_flags(rng, 400, 22, 0.05, 0.97)
+    return from_baskets([tuple(np.flatnonzero(row).tolist()) for row in held], 22)
+
+
+def mostly_two_valued_table(rng):
+    values = related_flags(rng, 250, 13, 0.25, 0.75).astype(np.uint8)
+    values[:, -1] += values[:, 0]
+    firsts = range(0, 26, 2)
+    columns = tuple(
+        CodedColumn(str(first), range(first, first + cells.max() + 1), FIRST_VALUE + cells)
+        for first, cells in zip(firsts, values.T, strict=True)
+    )
+    baskets = list(map(tuple, (values + firsts).tolist()))
+    return baskets, Dataset(250, [str(i) for i in range(columns[-1].items.stop)], columns)
 
 
 def sparse_baskets(rng):
@@ -44,15 +66,15 @@ def sparse_baskets(rng):
         bundle = rng.choice(rng.choice([12, 100, items]), 4, replace=False)
         for row in rng.choice(rows, rng.integers(5, 80)):
             baskets[row] = {*bundle[rng.random(4) < 0.8].tolist(), min(baskets[row])}
-    return [tuple(sorted(basket)) for basket in baskets], items
+    return from_baskets([tuple(sorted(basket)) for basket in baskets], items)
 
 
 @cache
 def enumerated(seed):
     """An index, the count of every itemset that occurs, and every rule that holds, measured."""
-    baskets, items = (dense_baskets, sparse_baskets)[seed % 2](np.random.default_rng(seed))
-    cells = Baskets(np.cumsum([0, *map(len, baskets)]), np.int32([i for b in baskets for i in b]))
-    index = Index(Dataset(len(baskets), [str(i) for i in range(items)], cells))
+    generate = (dense_baskets, sparse_baskets, mostly_two_valued_table)[seed % 3]
+    baskets, dataset = generate(np.random.default_rng(seed))
+    index = Index(dataset)
     counts = Counter(s for b in baskets for size in range(MAXX + 2) for s in combinations(b, size))
     rules = [(s[:at] + s[at + 1 :], y) for s in counts if len(s) > 1 for at, y in enumerate(s)]
     padded = np.int32([x + (NO_LITERAL,) * (MAXX - len(x)) for x, _ in rules])
@@ -115,12 +137,13 @@ def unpruned(query, rows, rules, facts):
     return places[np.lexsort([key[places] for key in keys])][: query.top]
 
 
+@pytest.mark.usefixtures("eager_twins")
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_pruning_loses_no_rule(seed, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(sweeps, "SMALLEST_TASK", rng.choice([1, sweeps.SMALLEST_TASK]))
     monkeypatch.setenv("SIGMINE_KERNELS", rng.choice(["portable", "popcnt", "avx2", "avx512"]))
-    indexed, rules, facts = enumerated(seed % max(4, SEEDS // 100))
+    indexed, rules, facts = enumerated(seed % max(6, SEEDS // 100))
     index = Index(indexed.dataset)
     query = random_query(rng, index.items)
     with ThreadRunner(rng.choice([1, 3])) as runner:
