@@ -1,9 +1,11 @@
 """The calls that are timed. Each imports what it needs, in the process that runs it."""
 
-import functools
 import os
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+
+Timed = Iterator[Callable[[], object]]
 
 
 def search(command: str, *data: Any, **options: Any) -> int:
@@ -32,58 +34,46 @@ def parse_with_pyarrow(path: Path) -> int:
     return len(pyarrow.compute.split_pattern(lines["line"], " "))
 
 
-@functools.cache
-def mined(path: Path, **options: Any) -> Any:
-    """A result that is found in the run that warms up, and so is not timed."""
+def write(path: Path, format: str, **options: Any) -> Timed:
     import sigmine
 
-    return sigmine.mine(path, **options)
-
-
-def write(path: Path, format: str, **options: Any) -> int:
-    result = mined(path, **options)
+    result = sigmine.mine(path, **options)
     with Path(os.devnull).open("wb") as nowhere:
-        result.write(nowhere, format)
-    return len(result)
+        yield lambda: result.write(nowhere, format)
 
 
-@functools.cache
-def _as_arrow(path: Path, format: str, **options: Any) -> Any:
+def write_with_pyarrow(path: Path, format: str, **options: Any) -> Timed:
     import pyarrow.compute
-
-    table = mined(path, **options).to_arrow()
-    if format == "parquet":
-        return table
-    joined = pyarrow.compute.binary_join(table[0].cast(pyarrow.list_(pyarrow.string())), " & ")
-    return table.set_column(0, "antecedent", joined)
-
-
-def write_with_pyarrow(path: Path, format: str, **options: Any) -> None:
     import pyarrow.csv
     import pyarrow.parquet
 
-    writer = pyarrow.csv.write_csv if format == "csv" else pyarrow.parquet.write_table
-    with Path(os.devnull).open("wb") as nowhere:
-        writer(_as_arrow(path, format, **options), nowhere)
-
-
-def evaluate(path: Path, **options: Any) -> int:
-    return search("evaluate", mined(path, **options), path)
-
-
-def apply(path: Path, **options: Any) -> None:
     import sigmine
 
+    table, writer = sigmine.mine(path, **options).to_arrow(), pyarrow.parquet.write_table
+    if format == "csv":
+        joined = pyarrow.compute.binary_join(table[0].cast(pyarrow.list_(pyarrow.string())), " & ")
+        table, writer = table.set_column(0, "antecedent", joined), pyarrow.csv.write_csv
     with Path(os.devnull).open("wb") as nowhere:
-        sigmine.apply(mined(path, **options), path).write(nowhere, "csv")
+        yield lambda: writer(table, nowhere)
 
 
-@functools.cache
-def _ones(*shape: int) -> Any:
+def evaluate(path: Path, **options: Any) -> Timed:
+    import sigmine
+
+    rules = sigmine.mine(path, **options)
+    yield lambda: search("evaluate", rules, path)
+
+
+def apply(path: Path, **options: Any) -> Timed:
+    import sigmine
+
+    rules = sigmine.mine(path, **options)
+    with Path(os.devnull).open("wb") as nowhere:
+        yield lambda: sigmine.apply(rules, path).write(nowhere, "csv")
+
+
+def multiply(sets: int, rows: int, shuffles: int) -> Timed:
     import numpy as np
 
-    return np.ones(shape, np.float32)
-
-
-def multiply(sets: int, rows: int, shuffles: int) -> None:
-    _ones(sets, rows) @ _ones(rows, shuffles)
+    products, labels = np.ones((sets, rows), np.float32), np.ones((rows, shuffles), np.float32)
+    yield lambda: len(products @ labels)

@@ -84,9 +84,7 @@ def io() -> Iterator[Comparison]:
     for format in ("csv", "parquet"):
         ours = warm(jobs.write, path, format, **options)
         theirs = warm(jobs.write_with_pyarrow, path, format, **options)
-        yield Comparison(
-            f"writing {ours.value:,} rules, {format}", ours, "pyarrow's writer", theirs
-        )
+        yield Comparison(f"writing 1.6 million rules, {format}", ours, "pyarrow's writer", theirs)
 
 
 def hardware() -> Iterator[Comparison]:

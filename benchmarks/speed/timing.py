@@ -1,5 +1,7 @@
 """Measures time and peak memory, each in a process of its own."""
 
+import functools
+import inspect
 import multiprocessing
 import os
 import resource
@@ -38,7 +40,10 @@ def median_seconds(call: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def warm(function: Callable[..., Any], *args: Any, **keywords: Any) -> Measured:
-    """Time a function in a new process that has run it before."""
+    """Time a function in a new process that has run it before.
+
+    A generator sets up, untimed, and then yields the call to be timed.
+    """
     with ProcessPoolExecutor(1, CONTEXT) as process:
         return process.submit(_measure, resource.RUSAGE_SELF, function, args, keywords).result()
 
@@ -58,5 +63,9 @@ def _python(words: Sequence[str], environment: dict[str, str]) -> str:
 def _measure(
     whose: int, function: Callable[..., Any], args: Sequence[Any], keywords: dict[str, Any]
 ) -> Measured:
-    seconds, value = median_seconds(lambda: function(*args, **keywords))
+    call = functools.partial(function, *args, **keywords)
+    if inspect.isgeneratorfunction(function):
+        set_up = call()  # kept, so that its files stay open
+        call = next(set_up)
+    seconds, value = median_seconds(call)
     return Measured(seconds, resource.getrusage(whose).ru_maxrss * PEAK_UNIT / 1e6, value)

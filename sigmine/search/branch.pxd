@@ -27,6 +27,10 @@ cdef class Branch:
     cdef size_t batch_first, batch_end
     cdef int32_t *batch
     cdef Lanes met
+    # A bit for each lane met in the rows, and one for each word of those that is not 0.
+    cdef uint64_t *met_lanes
+    cdef uint64_t *met_words
+    cdef Buffer met_lane_memory, met_word_memory
     cdef Buffer batch_memory, keep_memory, changed_memory, met_memory, later_memory
     cdef Buffer tally_memory, item_memory, scratch
     cdef Buffer hope_memory, excluded_memory  # for the walker, on the extensions so far

@@ -9,8 +9,8 @@ from sigmine.search.buffer cimport Buffer, reserve
 from sigmine.search.cover cimport Cover, stride_for
 from sigmine.search.index cimport Index, item_of, missing_item
 from sigmine.search.kernels cimport (
-    BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, TILE, Lanes, Matrix, bits_in, field,
-    has_bit, lowest_bit, set_bit, words_for
+    BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, TILE, Lanes, Matrix, count_bits,
+    field, has_bit, lowest_bit, set_bit, words_for
 )
 from sigmine.search.row_reader cimport read_rows, room_for
 
@@ -32,6 +32,7 @@ cdef class Branch:
         self.batch_memory, self.keep_memory, self.changed_memory = Buffer(), Buffer(), Buffer()
         self.met_memory, self.later_memory, self.tally_memory = Buffer(), Buffer(), Buffer()
         self.item_memory, self.scratch = Buffer(), Buffer()
+        self.met_lane_memory, self.met_word_memory = Buffer(), Buffer()
         self.hope_memory, self.excluded_memory = Buffer(), Buffer()
 
     cdef void start(self) noexcept nogil:
@@ -101,14 +102,16 @@ cdef class Branch:
             items = <int32_t *>reserve(
                 self.item_memory, 4 * min(read, kinds) + room_for(self.index, chunk)
             ) + min(read, kinds)
-            chunk = read_rows(self.index, rows + first, chunk, size - first, items, NULL)
+            chunk = read_rows(self.index, rows + first, chunk, items, NULL)
             for item in items[:chunk]:
                 tally[item] += 1
             read, first = read + chunk, first + ROWS_AT_ONCE
         self.work += 30 * size + 2 * read
 
         cdef int32_t *counts = <int32_t *>reserve(self.batch_memory, 4 * lanes)
-        memset(self.keep, 0, 8 * words_for(lanes))
+        self.met_lanes = <uint64_t *>reserve(self.met_lane_memory, 8 * words_for(lanes))
+        self.met_words = <uint64_t *>reserve(self.met_word_memory, 8 * words_for(words_for(lanes)))
+        self.met.size = 0
         for lane in parent.negations[:parent.negation_count]:
             item = item_of(self.index, field(&parent.lanes, LITERAL)[lane])
             note(self, parent, lane, size - tally[item] - tally[missing_item(self.index, item)],
@@ -124,25 +127,24 @@ cdef class Branch:
                 if tally[item] >= least and parent.lane_after[item]:
                     note(self, parent, parent.lane_after[item] - 1, tally[item], counts)
                 tally[item] = 0
-        set_bit(self.keep, self.lane)
-        counts[self.lane] = self.rows
+        if not has_bit(self.met_lanes, self.lane):
+            meet(self, self.lane, self.rows, counts)
         return self.list_met(parent, counts)
 
     cdef int list_met(self, Cover parent, const int32_t *counts) except -1 nogil:
-        """Gather the parent's lanes that `keep` marks, and their counts, side by side."""
-        cdef size_t words = words_for(parent.lanes.size), lane, at = 0
+        """Gather the lanes that were met, and their counts, side by side, and clear their marks."""
+        cdef size_t size = self.met.size, stride = stride_for(size), word, lane, at = 0
         cdef int32_t own = self.lane
-        cdef uint64_t rest
-        cdef size_t size = count_bits(self.keep, parent.lanes.size), stride = stride_for(size)
         cdef int32_t *table = <int32_t *>reserve(self.met_memory, 4 * (FIELDS + 1) * stride)
         cdef int32_t *later = <int32_t *>reserve(self.later_memory, 4 * size)
         memset(table, 0, 4 * (FIELDS + 1) * stride)
         self.met, self.later_count = Lanes(table, size, stride, 0), 0
-        for word in range(words):
-            rest = self.keep[word]
-            while rest:
-                lane = 64 * word + lowest_bit(rest)
-                rest &= rest - 1
+        for group in range(words_for(words_for(parent.lanes.size))):
+            while self.met_words[group]:
+                word = 64 * group + lowest_bit(self.met_words[group])
+                lane = 64 * word + lowest_bit(self.met_lanes[word])
+                self.met_lanes[word] &= self.met_lanes[word] - 1
+                self.met_words[group] &= self.met_words[group] - (self.met_lanes[word] == 0)
                 for which in range(FIELDS):
                     table[which * stride + at] = field(&parent.lanes, which)[lane]
                 table[FIELDS * stride + at] = counts[lane]
@@ -227,21 +229,19 @@ cdef inline bint nearly_all(size_t kept, size_t lanes) noexcept nogil:
     return 5 * blocks(kept) > 4 * blocks(lanes)
 
 
-cdef inline size_t count_bits(const uint64_t *bits, size_t size) noexcept nogil:
-    cdef size_t count = 0
-    for word in bits[:words_for(size)]:
-        if word:
-            count += bits_in(word)
-    return count
-
-
 cdef inline void note(Branch branch, Cover parent, int32_t lane, int32_t count,
                       int32_t *counts) noexcept nogil:
     """Mark a lane that may serve as a consequent or as a later extension."""
     if (0 < field(&parent.lanes, NEED)[lane] <= count
             or lane > branch.lane and field(&parent.lanes, EXTENDS)[lane]):
-        counts[lane] = count
-        set_bit(branch.keep, lane)
+        meet(branch, lane, count, counts)
+
+
+cdef inline void meet(Branch branch, int32_t lane, int32_t count, int32_t *counts) noexcept nogil:
+    counts[lane] = count
+    set_bit(branch.met_lanes, lane)
+    set_bit(branch.met_words, lane >> 6)
+    branch.met.size += 1
 
 
 cdef inline void pack_fields(Branch branch, const int32_t *fields, size_t count,

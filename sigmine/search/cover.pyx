@@ -74,7 +74,7 @@ cdef class Cover:
     cdef int fill_from_rows(self) except -1 nogil:
         """Turn a sparse cover into a dense one."""
         self.reserve_bits((<size_t>self.rows + 31) // 32)
-        cdef size_t room = room_for(self.index, 32), kinds = self.index.row_item_kinds, size, left
+        cdef size_t room = room_for(self.index, 32), kinds = self.index.row_item_kinds, size
         cdef int32_t *items = <int32_t *>reserve(self.scratch, 2 * room + 4 * kinds)
         cdef uint32_t *bits = <uint32_t *>items + room // 4
         cdef uint32_t *by_item = bits + room // 4  # only the lanes' items are ever cleared or read
@@ -86,11 +86,8 @@ cdef class Cover:
                 by_item[literal - item_count if literal >= item_count else literal] = 0
             for lane in self.negations[:self.negation_count]:
                 by_item[missing_item(self.index, literals[lane])] = 0
-            left = self.rows - 32 * word
-            size = min(left, <size_t>32)
-            for at in range(
-                read_rows(self.index, self.row_numbers + 32 * word, size, left, items, bits)
-            ):
+            size = min(self.rows - 32 * word, <size_t>32)
+            for at in range(read_rows(self.index, self.row_numbers + 32 * word, size, items, bits)):
                 by_item[items[at]] |= bits[at]
             out = self.matrix.bits + word * self.matrix.stride
             for at in range(self.lanes.size):

@@ -91,6 +91,13 @@ cdef inline int bits_in(uint64_t word) noexcept nogil:
     return ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
 
 
+cdef inline size_t count_bits(const uint64_t *bits, size_t size) noexcept nogil:
+    cdef size_t count = 0, word
+    for word in range(words_for(size)):
+        count += bits_in(bits[word])
+    return count
+
+
 cdef inline bint has_bit(const uint64_t *bits, size_t at) noexcept nogil:
     return bits[at >> 6] >> (at & 63) & 1
 

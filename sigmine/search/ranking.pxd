@@ -25,13 +25,12 @@ cdef class Ranking:
     cdef int64_t rows, m_numerator, m_denominator
     cdef double m
     cdef const int32_t[::1] name_rank
-    cdef size_t top, size, entry_size
+    cdef size_t top, size, trim_at, entry_size
     cdef readonly object dtype
-    cdef Buffer entry_memory, heap_memory, spare_memory
+    cdef Buffer entry_memory, spare_memory
     cdef char *entries
-    cdef size_t *heap
     cdef Entry *candidate
-    cdef Entry *given_floor
+    cdef Entry *floor_copy
     cdef const Entry *floor
     cdef uint64_t version
 
@@ -41,7 +40,7 @@ cdef class Ranking:
                    int unordered) except -1 nogil
     cdef int add(self, const Entry *entry) except -1 nogil
     cdef int check_room(self) except -1 with gil
-    cdef void sink(self, size_t at) noexcept nogil
+    cdef void trim(self) noexcept nogil
     cdef void sort(self, int64_t *order, size_t size, int64_t *scratch) noexcept nogil
 
 

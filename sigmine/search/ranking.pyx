@@ -6,7 +6,7 @@ import numpy as np
 from sigmine.model.memory import require_memory
 
 cimport cython
-from libc.stdint cimport SIZE_MAX, int32_t, int64_t
+from libc.stdint cimport SIZE_MAX, int32_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
 from sigmine.search.buffer cimport Buffer, reserve
@@ -15,6 +15,7 @@ cdef extern from *:
     ctypedef unsigned long long uint128_t "unsigned __int128"
 
 cdef enum:
+    TRIMS_PER_TURNOVER = 16  # more keep the floor fresher, and each reads all the entries
     CHECK_EVERY = 1 << 18
     COPIES_TO_FINISH = 3  # the entries in order, then as columns, and the measures from those
 
@@ -31,7 +32,7 @@ COUNTS = [
 @cython.final
 cdef class Ranking:
     """Entries travel between rankings as bytes. The *floor* is the entry that a newcomer must
-    precede: the k-th best here, or until there is one, the k-th best that was found elsewhere."""
+    precede: the k-th best here at the last `trim`, or until then, one that was found elsewhere."""
 
     def __init__(self, query, rows):
         self.by, self.rows, self.name_rank = MEASURES[query.by], rows, query.name_rank
@@ -40,20 +41,23 @@ cdef class Ranking:
         self.top = SIZE_MAX if query.top is None else query.top
         self.dtype = np.dtype([*COUNTS, ("literals", "i4", (query.maxx + 1,))], align=True)
         self.entry_size = self.dtype.itemsize
-        self.entry_memory, self.heap_memory, self.spare_memory = Buffer(), Buffer(), Buffer()
+        self.entry_memory, self.spare_memory = Buffer(), Buffer()
         self.candidate = <Entry *>reserve(self.spare_memory, 2 * self.entry_size)
-        self.given_floor = <Entry *>(<char *>self.candidate + self.entry_size)
+        self.floor_copy = <Entry *>(<char *>self.candidate + self.entry_size)
+        self.trim_at = self.top
 
     def restart(self, bytes floor):
         """Forget all entries, and take only those that precede `floor` (which may be empty)."""
-        self.size, self.floor = 0, self.given_floor if floor else NULL
-        memcpy(self.given_floor, <char *>floor, len(floor))
-        self.version += 1
+        self.version += floor != self.floor_entry()
+        self.size, self.trim_at = 0, self.top
+        self.floor = self.floor_copy if floor else NULL
+        memcpy(self.floor_copy, <char *>floor, len(floor))
 
     def floor_entry(self):
         return b"" if self.floor == NULL else (<char *>self.floor)[:self.entry_size]
 
     def all_entries(self):
+        self.trim()
         return self.entries[:self.size * self.entry_size] if self.size else b""
 
     def merge(self, bytes entries):
@@ -65,6 +69,7 @@ cdef class Ranking:
 
     def ranked(self):
         """The entries as a structured array, best first."""
+        self.trim()
         if not self.size:
             return np.empty(0, self.dtype)
         entries = np.frombuffer(<char[:self.size * self.entry_size]>self.entries, self.dtype)
@@ -114,42 +119,46 @@ cdef class Ranking:
     cdef int add(self, const Entry *entry) except -1 nogil:
         if self.floor != NULL and not self.precedes(entry, self.floor):
             return 0
-        if self.size == self.top:
-            memcpy(entry_at(self, self.heap[0]), entry, self.entry_size)
-            self.sink(0)
-        else:
-            if self.size % CHECK_EVERY == CHECK_EVERY - 1:
-                self.check_room()
-            self.entries = <char *>reserve(self.entry_memory, (self.size + 1) * self.entry_size)
-            memcpy(entry_at(self, self.size), entry, self.entry_size)
-            self.size += 1
-            if self.size < self.top:
-                return 0
-            self.heap = <size_t *>reserve(self.heap_memory, self.size * sizeof(size_t))
-            for at in range(self.size):
-                self.heap[at] = at
-            for at in range(self.size // 2):
-                self.sink(self.size // 2 - 1 - at)
-        self.floor = entry_at(self, self.heap[0])
-        self.version += 1
+        if self.size % CHECK_EVERY == CHECK_EVERY - 1 and self.size < self.top:
+            self.check_room()
+        self.entries = <char *>reserve(self.entry_memory, (self.size + 1) * self.entry_size)
+        memcpy(entry_at(self, self.size), entry, self.entry_size)
+        self.size += 1
+        if self.size == self.trim_at:
+            self.trim()
         return 0
 
     cdef int check_room(self) except -1 with gil:
         require_room(self.size, COPIES_TO_FINISH * self.entry_size)
         return 0
 
-    cdef void sink(self, size_t at) noexcept nogil:
-        """Restore the heap, whose top is the last in rank."""
-        cdef size_t moving = self.heap[at], child = 2 * at + 1
-        while child < self.size:
-            if child + 1 < self.size:
-                child += self.precedes(
-                    entry_at(self, self.heap[child]), entry_at(self, self.heap[child + 1])
-                )
-            if not self.precedes(entry_at(self, moving), entry_at(self, self.heap[child])):
-                break
-            self.heap[at], at, child = self.heap[child], child, 2 * child + 1
-        self.heap[at] = moving
+    cdef void trim(self) noexcept nogil:
+        """Keep the best k, by quickselect. A heap would miss the cache at every step."""
+        if self.size < self.top:
+            return
+        cdef Py_ssize_t last = self.top - 1, low = 0, high = self.size - 1, left, right
+        cdef uint64_t random = 1
+        cdef Entry *pivot = self.floor_copy
+        while low < high:
+            random *= 0x9E3779B97F4A7C15ULL
+            memcpy(pivot, entry_at(self, low + (random >> 8) % (high - low + 1)), self.entry_size)
+            left, right = low, high
+            while left <= right:
+                while self.precedes(entry_at(self, left), pivot):
+                    left += 1
+                while self.precedes(pivot, entry_at(self, right)):
+                    right -= 1
+                if left <= right:
+                    swap(entry_at(self, left), entry_at(self, right), self.entry_size)
+                    left, right = left + 1, right - 1
+            if right < last:
+                low = left
+            if last < left:
+                high = right
+        memcpy(self.floor_copy, entry_at(self, last), self.entry_size)
+        self.size, self.trim_at = self.top, self.top + self.top // TRIMS_PER_TURNOVER + 1
+        self.floor = self.floor_copy
+        self.version += 1
 
     cdef void sort(self, int64_t *order, size_t size, int64_t *scratch) noexcept nogil:
         """A merge sort, since the C library's sort cannot carry a ranking to its comparison."""
@@ -180,6 +189,13 @@ def require_room(entries, bytes_each):
 
 cdef inline Entry *entry_at(Ranking ranking, size_t at) noexcept nogil:
     return <Entry *>(ranking.entries + at * ranking.entry_size)
+
+
+cdef inline void swap(void *one, void *other, size_t size) noexcept nogil:
+    cdef char *first = <char *>one
+    cdef char *second = <char *>other
+    for at in range(size):
+        first[at], second[at] = second[at], first[at]
 
 
 cdef inline uint128_t numerator(Ranking ranking, const Entry *entry) noexcept nogil:

@@ -9,8 +9,7 @@ from sigmine.search.index cimport Index
 from sigmine.search.kernels cimport prefetch
 
 cdef enum:
-    STRETCH = 24  # items copied at once, whatever the row's size
-    LOOK_AHEAD = 12
+    STRETCH = 16  # items copied at once, whatever the row's size
 
 
 cdef inline size_t room_for(Index index, size_t rows) noexcept nogil:
@@ -18,9 +17,9 @@ cdef inline size_t room_for(Index index, size_t rows) noexcept nogil:
     return 4 * (rows * index.longest_row + STRETCH)
 
 
-cdef inline size_t read_rows(Index index, const int32_t *rows, size_t size, size_t available,
-                             int32_t *items, uint32_t *bits) noexcept nogil:
-    """Copy the items of the first `size` of the `available` rows, and return their number.
+cdef inline size_t read_rows(Index index, const int32_t *rows, size_t size, int32_t *items,
+                             uint32_t *bits) noexcept nogil:
+    """Copy the items of a few rows, and return their number.
 
     Unless it is NULL, `bits` gets for each item a bit that tells its row; `size` is then up to 32.
     """
@@ -29,10 +28,9 @@ cdef inline size_t read_rows(Index index, const int32_t *rows, size_t size, size
     cdef int64_t last_stretch = starts[index.rows] - STRETCH, start, end
     cdef size_t filled = 0, at
     for row in range(size):
-        if row + 2 * LOOK_AHEAD < available:
-            prefetch(starts + rows[row + 2 * LOOK_AHEAD])
-            prefetch(source + starts[rows[row + LOOK_AHEAD]])
-            prefetch(source + starts[rows[row + LOOK_AHEAD]] + 16)
+        prefetch(source + starts[rows[row]])
+        prefetch(source + starts[rows[row]] + STRETCH - 1)
+    for row in range(size):
         start, end = starts[rows[row]], starts[rows[row] + 1]
         at, filled = filled, filled + end - start
         while start < end:

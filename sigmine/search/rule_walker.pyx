@@ -13,7 +13,7 @@ from sigmine.search.cover cimport Cover
 from sigmine.search.fisher cimport Table, log_point, table_of
 from sigmine.search.kernels cimport (
     BLOCK, COLUMN, COUNT, EXTENDS, LITERAL, NEED, TERMS, TILE, TOTAL, Hit, Hurdle, Lanes, Pairs,
-    Step, field, words_for
+    Step, count_bits, field, words_for
 )
 from sigmine.search.ranking cimport P_VALUE, Entry, may_enter, score_of
 from sigmine.search.rule_tests cimport is_nonredundant, is_productive, rule_log_p
@@ -73,9 +73,11 @@ cdef class RuleWalker(Walker):
             field(&parent.lanes, EXTENDS)[parent.extensions[position]] = False
         cdef bint is_last = length + 1 == self.longest
         if least and mine and length < self.longest:
+            consequents = count_bits(branch.keep, branch.lanes.size)
             extensions = self.choose_extensions(branch, hopeful if shares_hope else NULL, least)
             if extensions:
-                branch.descend(parent, extensions * (1 if is_last else 8), is_last)
+                passes = min(extensions, consequents + TILE) if is_last else 8 * extensions
+                branch.descend(parent, passes, is_last)
                 branch.cover.least_count = least
                 self.visit(branch.cover, branch.deeper, length + 1)
         return least != 0

@@ -134,9 +134,11 @@ class Search:
             return True
         later = len(roots) - positions
         growth = 1 if longest == 1 else np.sqrt(later)
-        tasks = plan_tasks(
-            sweep, positions, self.work[roots[positions]] * growth, self.runner.workers
-        )
+        work = self.work[roots[positions]] * growth
+        # Every task reads the whole of a dense root, which should stay a small part of its work.
+        reading = self.job.index.rows * lanes.literals.size / 32 if lanes.is_dense else 0
+        size = max(work.sum() / (TASKS_PER_WORKER * self.runner.workers), SMALLEST_TASK, reading)
+        tasks = plan_tasks(sweep, positions, work, size)
         self.outcomes[roots[positions]] = HOPELESS
         self.work[:] = 0
 
@@ -150,10 +152,9 @@ class Search:
 
 
 def plan_tasks(
-    sweep: Sweep, positions: NDArray[np.int32], work: NDArray[np.float64], workers: int
+    sweep: Sweep, positions: NDArray[np.int32], work: NDArray[np.float64], size: float
 ) -> list[Task]:
-    """Tasks of about equal expected work: runs of light roots, and shares of heavy ones."""
-    size = max(work.sum() / (TASKS_PER_WORKER * workers), SMALLEST_TASK)
+    """Tasks of about this much expected work: runs of light roots, and shares of heavy ones."""
     before = np.cumsum(work) - work
     heavy = work > size
     starts = np.flatnonzero(np.diff(before // size, prepend=-1) + heavy).tolist()
