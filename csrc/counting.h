@@ -87,10 +87,11 @@ typedef struct {
     const int32_t *counts;
     const int32_t *need_by_literal, *need_by_slack;
     sm_line line;
+    float surprise; /* minus the log of the largest p-value that may be listed */
     int32_t items_to_come;
-    /* For each consequent, the most rows without it that a later extension excludes; or NULL if
-     * that is not known. This step is added to it. */
-    int32_t *most_excluded;
+    /* A later extension excludes no more rows without a consequent than `most_unseen`, or than the
+     * consequent's `most_excluded`. This step is added to the latter, unless it is NULL. */
+    int32_t most_unseen, *most_excluded;
 } sm_step;
 
 typedef struct {

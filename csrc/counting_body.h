@@ -243,14 +243,18 @@ SM_TARGET static int32_t SM_NAME(narrow)(const sm_lanes *lanes, const sm_step *s
                                        gather(to.need_by_slack, class)));
             alive &= count >= need;
             hopes |= (uint64_t)lane_mask(alive) << l % 64;
+            ints_t most = to.most_unseen + (ints_t){0};
             if (to.most_excluded) {
-                const ints_t most = AT(ints_t, to.most_excluded + l);
+                most = larger(most, AT(ints_t, to.most_excluded + l));
                 AT(ints_t, to.most_excluded + l) = larger(most, excluded & alive);
-                const floats_t total = as_floats(FIELD(SM_TOTAL));
-                const floats_t slope = to.line.slope + to.line.slope_per_total * total;
-                alive &= as_floats(count) + slope * as_floats(most) * (float)to.items_to_come >=
-                         to.line.base + to.line.base_per_total * total + slope * (float)to.rows;
             }
+            const floats_t total = as_floats(FIELD(SM_TOTAL));
+            const floats_t slope = to.line.slope + to.line.slope_per_total * total;
+            const floats_t removable = as_floats(most) * (float)to.items_to_come;
+            alive &= as_floats(count) + slope * removable >=
+                     to.line.base + to.line.base_per_total * total + slope * (float)to.rows;
+            alive &= as_floats(excluded) * as_floats(count) + to.surprise * removable >=
+                     (float)(1 - SM_SHADE) * to.surprise * as_floats(exceptions);
             carries |= (uint64_t)lane_mask(alive) << l % 64;
             least = smaller(least, need | (~alive & INT32_MAX));
         }

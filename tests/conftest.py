@@ -1,6 +1,7 @@
 """Fixtures that several folders of tests share."""
 
 import os
+import random
 from pathlib import Path
 
 import pytest
@@ -70,7 +71,11 @@ def environment():
 
 
 @pytest.fixture
-def eager_twins(monkeypatch):
-    """Pairs two-valued columns' lanes even in tables that are too small to gain by it."""
-    monkeypatch.setattr("sigmine.search.root.FEWEST_ROWS_FOR_TWINS", 0)
-    monkeypatch.setattr("sigmine.search.root.LEAST_SHARE_TWINNED", 0)
+def any_layout(seed, monkeypatch):
+    """Gives small data the twins and sparse covers that only large data would get."""
+    settings = {"root.FEWEST_ROWS_FOR_TWINS": 0, "root.LEAST_SHARE_TWINNED": 0}
+    sparse_root = {"root.PAIR_COST_BY_LISTS": 0}
+    all_sparse = sparse_root | {"branch.DENSE_LANES_PER_ITEM": 0, "branch.SMALL_MATRIX_WORDS": 0}
+    settings |= random.Random(f"layout {seed}").choice([{}, {}, sparse_root, all_sparse])
+    for name, value in settings.items():
+        monkeypatch.setattr(f"sigmine.search.{name}", value)

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from sigmine.search.index cimport Index
-from sigmine.search.kernels cimport SLACK_CLASSES, Hurdle, Line
+from sigmine.search.kernels cimport SLACK_CLASSES, Hurdle, Lanes, Line
 from sigmine.search.ranking cimport Ranking
 
 cdef enum Filter:
@@ -43,5 +43,8 @@ cdef class Bounds:
     cdef bint could_pass(self, int32_t count, int32_t total, double limit) noexcept nogil
     cdef bint meets_limits(self, int64_t count, int64_t cover, int64_t total) noexcept nogil
     cdef double log_limit(self, double critical) noexcept nogil
+    cdef double surprise(self) noexcept nogil
     cdef Line line(self) noexcept nogil
     cdef Hurdle hurdle(self, int length, int32_t rows) noexcept nogil
+    cdef int32_t least_loss(self, const Lanes *lanes, const int32_t *counts, const int32_t *needs,
+                            int32_t rows, double by_others) noexcept nogil

@@ -10,12 +10,12 @@ import math
 import numpy as np
 
 cimport cython
-from libc.math cimport INFINITY, ceil, fabs, ldexp, log, sqrt
+from libc.math cimport INFINITY, ceil, fabs, ldexp, log, log1p, sqrt
 from libc.stdint cimport INT64_MIN, int32_t, int64_t
 
 from sigmine.search.fisher cimport log_choose, with_margin
 from sigmine.search.index cimport Index, total_of
-from sigmine.search.kernels cimport SHADE, SLACK_CLASSES, Hurdle, Line
+from sigmine.search.kernels cimport SHADE, SLACK_CLASSES, TOTAL, Hurdle, Lanes, Line, field
 from sigmine.search.ranking cimport (
     CONFIDENCE, COVERAGE, LEVERAGE, LIFT, P_VALUE, Entry, Ranking, may_enter, score_of
 )
@@ -148,6 +148,15 @@ cdef class Bounds:
             return with_margin(min(critical, self.ranking.floor.log_p))
         return with_margin(critical)
 
+    cdef double surprise(self) noexcept nogil:
+        """Minus the log of the largest p-value that a rule of this sweep or a later one may have.
+
+        Say a rule holds in a rows and fails in b, and one of its items excludes d rows without the
+        consequent. Its p-value is at least the chance that d rows all lack the consequent:
+        p >= ((b + 1) / (a + b + 1))^d >= exp(-d * a / b). So d * a must reach b times the surprise.
+        """
+        return max(0.0, -self.log_limit(self.loosest))
+
     cdef Hurdle hurdle(self, int length, int32_t rows) noexcept nogil:
         """What a rule must clear, when its antecedent less the last item covers `rows` rows."""
         cdef Hurdle hurdle
@@ -183,6 +192,34 @@ cdef class Bounds:
         if self.ranking.by == LIFT:
             return shaded(0, (floor.score - 1 / n) * m, 0, floor.score)
         return shaded(floor.score, 0, 0, 0)
+
+    cdef int32_t least_loss(self, const Lanes *lanes, const int32_t *counts, const int32_t *needs,
+                            int32_t rows, double by_others) noexcept nogil:
+        """The fewest of these rows that an item must exclude to be in a listed rule below them, if
+        the rule's other new items exclude at most `by_others`.
+
+        Say a consequent is in a rows, and not in b of those that the others leave. With an item
+        that excludes d rows, a rule at best holds in a and fails in b - d. That must reach the line
+        and the surprise.
+        """
+        cdef Line line = self.line()
+        cdef double surprise = self.surprise(), least = rows + 1
+        cdef double count, total, lacking, slope, loss
+        for lane in range(lanes.size):
+            if needs[lane]:
+                count, total = counts[lane], field(lanes, TOTAL)[lane]
+                lacking = max(0.0, rows - count - by_others)
+                loss = surprise * lacking / (count + surprise)
+                slope = line.slope + line.slope_per_total * total
+                if slope > 0:
+                    most_cover = (count - line.base - line.base_per_total * total) / slope
+                    loss = max(loss, count + lacking - most_cover)
+                if loss < least and surprise:
+                    # Either d > b / 2, or at least b / 2 rows still fail.
+                    loss = max(loss, surprise / log1p(count),
+                               min(lacking / 2, surprise / log1p(count / (lacking / 2 + 1))))
+                least = min(least, loss)
+        return <int32_t>least
 
 
 cdef inline Line shaded(double base, double base_per_total, double slope,

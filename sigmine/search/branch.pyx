@@ -7,19 +7,19 @@ from libc.string cimport memcpy, memset
 
 from sigmine.search.buffer cimport Buffer, reserve
 from sigmine.search.cover cimport Cover, stride_for
-from sigmine.search.index cimport Index, item_of, missing_item
+from sigmine.search.index cimport NO_LITERAL, Index, is_negation, item_of, known_set, total_of
 from sigmine.search.kernels cimport (
     BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, TILE, Lanes, Matrix, count_bits,
     field, has_bit, lowest_bit, set_bit, words_for
 )
-from sigmine.search.row_reader cimport read_rows, room_for
+from sigmine.search.tally cimport Tally, rows_holding
+
+# A child is dense if that takes at most twice the memory of its rows' items, or very little.
+DENSE_LANES_PER_ITEM = 64
+SMALL_MATRIX_WORDS = 1 << 14
 
 cdef enum:
-    # A child is dense if that takes at most twice the memory of its rows' items, or very little.
-    DENSE_LANES_PER_ITEM = 64
-    SMALL_MATRIX_WORDS = 1 << 14
     CACHED_WORDS = 1 << 17
-    ROWS_AT_ONCE = 128
 
 
 @cython.final
@@ -27,17 +27,19 @@ cdef class Branch:
     """One thread's memory for one depth. `work` adds up roughly the cycles that it has spent."""
 
     def __init__(self, Index index, int depths):
-        self.index, self.cover = index, Cover(index)
+        self.index, self.cover, self.tally = index, Cover(index), Tally(index)
+        self.most_dense_lanes = int(DENSE_LANES_PER_ITEM * index.row_size)
+        self.small_matrix_words = SMALL_MATRIX_WORDS
         self.deeper = Branch(index, depths - 1) if depths > 1 else None
         self.batch_memory, self.keep_memory, self.changed_memory = Buffer(), Buffer(), Buffer()
-        self.met_memory, self.later_memory, self.tally_memory = Buffer(), Buffer(), Buffer()
-        self.item_memory, self.scratch = Buffer(), Buffer()
+        self.met_memory, self.later_memory, self.scratch = Buffer(), Buffer(), Buffer()
         self.met_lane_memory, self.met_word_memory = Buffer(), Buffer()
         self.hope_memory, self.excluded_memory = Buffer(), Buffer()
 
     cdef void start(self) noexcept nogil:
         """Turn to a new parent."""
         self.batch_first = self.batch_end = 0
+        self.most_loss, self.least_loss, self.unseen_loss = 0, -1, 0
 
     cdef int open(self, Cover parent, size_t position, size_t lowest,
                   int32_t least) except -1 nogil:
@@ -50,13 +52,14 @@ cdef class Branch:
         self.column = field(&parent.lanes, COLUMN)[self.lane]
         self.rows = field(&parent.lanes, COUNT)[self.lane]
         self.keep = <uint64_t *>reserve(self.keep_memory, 8 * words_for(parent.lanes.size))
+        self.lanes, self.later = &parent.lanes, parent.extensions + position + 1
+        self.later_count = parent.extension_count - position - 1
         if parent.is_dense:
             if not self.batch_first <= position < self.batch_end:
                 self.count_batch(parent, position, lowest)
-            self.lanes = &parent.lanes
             self.counts = self.batch + (position - self.batch_first) * parent.lanes.stride
-            self.later = parent.extensions + position + 1
-            self.later_count = parent.extension_count - position - 1
+        elif subtracts(self, parent):
+            self.count_other_rows(parent)
         else:
             self.count_rows(parent, least)
         self.changed = <int32_t *>reserve(
@@ -84,52 +87,50 @@ cdef class Branch:
 
     cdef int count_rows(self, Cover parent, int32_t least) except -1 nogil:
         """Count by reading the rows, at a cost that does not depend on the number of lanes."""
-        cdef size_t size = self.rows, lanes = parent.lanes.size
-        cdef int32_t *rows = <int32_t *>reserve(self.cover.row_memory, 4 * <size_t>parent.rows)
-        self.cover.row_numbers = rows
-        if parent.row_numbers == NULL:
-            self.index.fill_rows(self.literal, rows, self.scratch)
-        else:
-            self.index.keep_rows(self.literal, parent.row_numbers, parent.rows, rows)
-            self.work += 2 * parent.rows
-
-        cdef size_t kinds = self.index.row_item_kinds, read = 0, first = 0, chunk
-        cdef int32_t *tally = <int32_t *>reserve(self.tally_memory, 4 * kinds)
-        cdef int32_t *items = NULL
+        cdef size_t lanes = parent.lanes.size
+        cdef const int32_t *literals = field(&parent.lanes, LITERAL)
         cdef int32_t item, lane
-        while first < size:
-            chunk = min(size - first, <size_t>ROWS_AT_ONCE)
-            items = <int32_t *>reserve(
-                self.item_memory, 4 * min(read, kinds) + room_for(self.index, chunk)
-            ) + min(read, kinds)
-            chunk = read_rows(self.index, rows + first, chunk, items, NULL)
-            for item in items[:chunk]:
-                tally[item] += 1
-            read, first = read + chunk, first + ROWS_AT_ONCE
-        self.work += 30 * size + 2 * read
-
+        self.tally_rows(parent, self.literal)
+        cdef int32_t *tally = self.tally.counts
         cdef int32_t *counts = <int32_t *>reserve(self.batch_memory, 4 * lanes)
         self.met_lanes = <uint64_t *>reserve(self.met_lane_memory, 8 * words_for(lanes))
         self.met_words = <uint64_t *>reserve(self.met_word_memory, 8 * words_for(words_for(lanes)))
         self.met.size = 0
         for lane in parent.negations[:parent.negation_count]:
-            item = item_of(self.index, field(&parent.lanes, LITERAL)[lane])
-            note(self, parent, lane, size - tally[item] - tally[missing_item(self.index, item)],
-                 counts)
-        if read >= kinds:  # then `items` has not kept them all, and this is the shorter way
+            note(self, parent, lane, rows_holding(self.tally, literals[lane]), counts)
+        if self.tally.items == NULL:
             for lane in range(<int32_t>lanes):
-                item = field(&parent.lanes, LITERAL)[lane]
-                if item < self.index.items and tally[item] >= least:
-                    note(self, parent, lane, tally[item], counts)
-            memset(tally, 0, 4 * kinds)
+                if literals[lane] < self.index.items and tally[literals[lane]] >= least:
+                    note(self, parent, lane, tally[literals[lane]], counts)
+            self.tally.clear()
         else:
-            for item in (<int32_t *>self.item_memory.data)[:read]:
+            for item in self.tally.items[:self.tally.read]:
                 if tally[item] >= least and parent.lane_after[item]:
                     note(self, parent, parent.lane_after[item] - 1, tally[item], counts)
                 tally[item] = 0
         if not has_bit(self.met_lanes, self.lane):
             meet(self, self.lane, self.rows, counts)
         return self.list_met(parent, counts)
+
+    cdef int count_other_rows(self, Cover parent) except -1 nogil:
+        """Count with a negation by reading just the rows that it excludes."""
+        cdef int32_t *counts = <int32_t *>reserve(self.batch_memory, 4 * parent.lanes.stride)
+        cdef const int32_t *literals = field(&parent.lanes, LITERAL)
+        cdef const int32_t *before = field(&parent.lanes, COUNT)
+        self.tally_rows(parent, item_of(self.index, self.literal))
+        for lane in range(parent.lanes.size):
+            counts[lane] = before[lane] - rows_holding(self.tally, literals[lane])
+        self.tally.clear()
+        self.counts = counts
+        return 0
+
+    cdef int tally_rows(self, Cover parent, int32_t literal) except -1 nogil:
+        cdef size_t size = self.cover.list_rows(parent, literal)
+        self.tally.count(self.cover.row_numbers, size)
+        self.work += 30 * size + 2 * self.tally.read
+        if parent.row_numbers != NULL:
+            self.work += 2 * min(<int64_t>parent.rows, total_of(self.index, literal))
+        return 0
 
     cdef int list_met(self, Cover parent, const int32_t *counts) except -1 nogil:
         """Gather the lanes that were met, and their counts, side by side, and clear their marks."""
@@ -185,13 +186,7 @@ cdef class Branch:
         self.cover.list_extensions()
 
         if not parent.is_dense:
-            self.cover.is_dense = False
-            self.cover.map_items()
-            if (kept <= DENSE_LANES_PER_ITEM * self.index.row_size
-                    or child.stride * (self.rows // 32 + 1) <= SMALL_MATRIX_WORDS):
-                self.cover.fill_from_rows()
-                self.work += <int64_t>(self.rows * (30 + 4 * self.index.row_size))
-            return 0
+            return self.descend_by_rows(parent, is_last)
 
         cdef size_t words = parent.matrix.words
         cdef uint32_t *rows = <uint32_t *>reserve(self.scratch, 4 * (words + BLOCK + child.stride))
@@ -211,6 +206,27 @@ cdef class Branch:
         self.work += 200 + 6 * words * blocks(with_bits)
         return 0
 
+    cdef int descend_by_rows(self, Cover parent, bint is_last) except -1 nogil:
+        """Give the child of a sparse parent its rows: as a list, or as bits where that pays."""
+        cdef const Lanes *child = &self.cover.lanes
+        cdef size_t words = self.rows // 32 + 1
+        cdef double row_cost = 30 + 4 * self.index.row_size, by_lists = 0
+        self.cover.is_dense = False
+        self.cover.map_items()
+        if subtracts(self, parent):
+            self.cover.list_rows(parent, self.literal)
+            self.work += 2 * parent.rows
+            # The extensions are commoner still, so they too will read just a few rows each.
+            for lane in self.cover.extensions[:self.cover.extension_count]:
+                by_lists += row_cost * (self.rows - field(child, COUNT)[lane]) + 10 * child.size
+            by_bits = row_cost * self.rows + self.cover.extension_count * blocks(child.size) * words
+            if by_lists * (1 if is_last else LEVEL_GROWTH) < by_bits:
+                return 0
+        if child.size <= self.most_dense_lanes or child.stride * words <= self.small_matrix_words:
+            self.cover.fill_from_rows()
+            self.work += <int64_t>(self.rows * row_cost)
+        return 0
+
 
 cdef size_t batch_size(Cover cover) noexcept nogil:
     """How many lanes to count with at once: enough to share a trip through a matrix that is too
@@ -218,6 +234,12 @@ cdef size_t batch_size(Cover cover) noexcept nogil:
     if cover.matrix.words * cover.matrix.stride > CACHED_WORDS:
         return 8 * TILE
     return TILE * max(<size_t>1, 512 // cover.matrix.stride)
+
+
+cdef inline bint subtracts(Branch branch, Cover parent) noexcept nogil:
+    """Whether the extension is a negation that excludes just its item's rows, and few of them."""
+    return (is_negation(branch.index, branch.literal) and branch.rows > parent.rows // 2
+            and known_set(branch.index, branch.literal) == NO_LITERAL)
 
 
 cdef inline size_t blocks(size_t lanes) noexcept nogil:

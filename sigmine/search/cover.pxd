@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint64_t
 
 from sigmine.search.buffer cimport Buffer
 from sigmine.search.index cimport Index
@@ -18,6 +18,7 @@ cdef class Cover:
     cdef Matrix matrix
 
     cdef int32_t *row_numbers  # NULL for all rows
+    cdef uint64_t *row_bits  # the same rows, or NULL until a child needs them
     cdef int32_t *lane_after  # one more than each item's lane; 0 for none
     cdef int32_t *negations
     cdef size_t negation_count, mapped
@@ -27,6 +28,7 @@ cdef class Cover:
 
     cdef int resize(self, size_t size, size_t stride, bint has_twins) except -1 nogil
     cdef int list_extensions(self) except -1 nogil
+    cdef size_t list_rows(self, Cover parent, int32_t literal) except? 0 nogil
     cdef int map_items(self) except -1 nogil
     cdef int reserve_bits(self, size_t words) except -1 nogil
     cdef int fill_from_rows(self) except -1 nogil

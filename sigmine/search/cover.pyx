@@ -6,11 +6,13 @@ import numpy as np
 
 cimport cython
 from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from sigmine.search.buffer cimport Buffer, reserve
-from sigmine.search.index cimport Index, is_negation, item_of, missing_item
+from sigmine.search.index cimport Index, is_negation, item_of, missing_item, total_of
 from sigmine.search.kernels cimport (
-    BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, SLACK, TOTAL, Lanes, Matrix, field
+    BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, SLACK, TOTAL, Lanes, Matrix, field,
+    has_bit, set_bit
 )
 from sigmine.search.row_reader cimport read_rows, room_for
 
@@ -48,6 +50,25 @@ cdef class Cover:
                 count += extends[half + lane]
         self.extensions, self.extension_count = listed, count
         return 0
+
+    cdef size_t list_rows(self, Cover parent, int32_t literal) except? 0 nogil:
+        """Take the sparse parent's rows that hold the literal, and return their number."""
+        cdef int32_t *rows = <int32_t *>reserve(self.row_memory, 4 * <size_t>parent.rows + 4)
+        self.row_numbers, self.row_bits = rows, NULL
+        if parent.row_numbers != NULL and total_of(self.index, literal) > parent.rows // 4:
+            return self.index.keep_rows(literal, parent.row_numbers, parent.rows, rows)
+        cdef size_t size = self.index.fill_rows(literal, rows, self.scratch), kept = 0
+        if parent.row_numbers == NULL:
+            return size
+        if parent.row_bits == NULL:
+            parent.row_bits = <uint64_t *>reserve(parent.bit_memory, 8 * self.index.words)
+            memset(parent.row_bits, 0, 8 * self.index.words)
+            for row in parent.row_numbers[:parent.rows]:
+                set_bit(parent.row_bits, row)
+        for row in rows[:size]:
+            rows[kept] = row
+            kept += has_bit(parent.row_bits, row)
+        return kept
 
     cdef int map_items(self) except -1 nogil:
         """Make the lanes findable from the items in a row."""

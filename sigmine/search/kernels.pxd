@@ -53,7 +53,8 @@ cdef extern from "counting.h" nogil:
         const int32_t *need_by_literal
         const int32_t *need_by_slack
         Line line
-        int32_t items_to_come
+        float surprise
+        int32_t items_to_come, most_unseen
         int32_t *most_excluded
 
     ctypedef struct Kernels "sm_kernels":

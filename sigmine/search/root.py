@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 from sigmine.search.index import Index
 
+# Bits count every pair of lanes in a row. Lists count only its own pairs, each this much slower.
+PAIR_COST_BY_LISTS = 1024
+
 # A twin is searched right after the rarer literal, not in its turn. Past this ratio of their
 # counts, that costs more pruning than the shared counts save.
 MOST_UNEVEN_TWINS = 4
@@ -31,9 +34,8 @@ def lay_out(
     index: Index, literals: NDArray[np.int32], needs: NDArray[np.int32], extends: NDArray[np.bool_]
 ) -> RootLanes:
     """`literals` come rarest first. A need of 0 marks one that is no consequent."""
-    # Counting all pairs costs lanes^2 / 512 for each row by bits, and 2 * items^2 by lists.
     held = index.item_counts[literals % index.items].sum() / index.rows
-    is_dense = len(literals) ** 2 / 512 <= 2 * held * index.row_size
+    is_dense = len(literals) ** 2 <= PAIR_COST_BY_LISTS * held * index.row_size
     lanes, is_long = np.arange(len(literals)), index.rows >= FEWEST_ROWS_FOR_TWINS
     twins = twin_places(index, literals) if is_dense and is_long else lanes
     if np.count_nonzero(twins != lanes) <= LEAST_SHARE_TWINNED * len(lanes):

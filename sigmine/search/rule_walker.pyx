@@ -7,7 +7,7 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
 from sigmine.search.bounds cimport NONE, NONREDUNDANT, PRODUCTIVE, SIGNIFICANT
-from sigmine.search.branch cimport Branch, batch_size
+from sigmine.search.branch cimport LEVEL_GROWTH, Branch, batch_size
 from sigmine.search.buffer cimport Buffer, reserve
 from sigmine.search.cover cimport Cover
 from sigmine.search.fisher cimport Table, log_point, table_of
@@ -15,6 +15,7 @@ from sigmine.search.kernels cimport (
     BLOCK, COLUMN, COUNT, EXTENDS, LITERAL, NEED, TERMS, TILE, TOTAL, Hit, Hurdle, Lanes, Pairs,
     Step, count_bits, field, words_for
 )
+from sigmine.search.losses cimport least_later_loss, loses_too_few
 from sigmine.search.ranking cimport P_VALUE, Entry, may_enter, score_of
 from sigmine.search.rule_tests cimport is_nonredundant, is_productive, rule_log_p
 from sigmine.search.walker cimport Walker, is_mine, reports
@@ -33,16 +34,25 @@ cdef class RuleWalker(Walker):
     cdef int visit(self, Cover cover, Branch branch, int length) except -1 nogil:
         if cover.is_dense and length == self.longest:
             return self.scan(cover, length)
-        if cover.is_dense:
-            size = 4 * cover.lanes.stride
-            memset(reserve(branch.excluded_memory, size), 0, size)
+        cdef size_t size = 4 * cover.lanes.stride
+        memset(reserve(branch.excluded_memory, size), 0, size)
         return Walker.visit(self, cover, branch, length)
 
     cdef bint step(self, Cover parent, Branch branch, size_t position, size_t lowest,
                    int length) except -1 nogil:
         cdef bint mine = is_mine(self, parent, position, length)
-        if not mine and not parent.is_dense:
-            return True
+        cdef size_t lane = parent.extensions[position]
+        cdef int32_t loss = parent.rows - field(&parent.lanes, COUNT)[lane]
+        cdef int32_t later_loss = branch.most_loss, unseen_loss = branch.unseen_loss
+        if length == 1:  # later roots are commoner, twins aside
+            later_loss = parent.rows if parent.lanes.half else loss
+        if not parent.is_dense:
+            branch.unseen_loss = max(unseen_loss, loss)
+            if loses_too_few(self.bounds, parent, branch, lane, self.longest - length):
+                self.reached = self.longest  # a sweep of longer paths must look again
+                return True
+            if not mine:
+                return True
         # Below a dense cover, each extension's hopeful consequents are kept for its siblings.
         cdef bint shares_hope = parent.is_dense and length > 1
         cdef size_t words = words_for(parent.lanes.size)
@@ -65,25 +75,43 @@ cdef class RuleWalker(Walker):
         step.need_by_literal = &self.bounds.need_by_literal[0]
         step.line = self.bounds.line()
         step.items_to_come = self.bounds.log_critical.shape[0] - length
-        step.most_excluded = <int32_t *>branch.excluded_memory.data if shares_hope else NULL
+        step.surprise = self.bounds.surprise()
+        step.most_unseen, step.most_excluded = later_loss, NULL
+        if length > 1 and branch.lanes == &parent.lanes:  # so siblings can compare lane by lane
+            step.most_unseen = branch.unseen_loss = unseen_loss
+            step.most_excluded = <int32_t *>branch.excluded_memory.data
         cdef int32_t least = self.index.kernels.narrow(
             branch.lanes, &step, branch.changed, hopeful, branch.keep
         )
-        if not least and length > 1 and not shares_hope:
-            field(&parent.lanes, EXTENDS)[parent.extensions[position]] = False
-        cdef bint is_last = length + 1 == self.longest
+        cdef bint has_hope = least or count_bits(hopeful, branch.lanes.size)
+        if not has_hope and length > 1 and not shares_hope:
+            field(&parent.lanes, EXTENDS)[lane] = False
+        if not least and length == 1:
+            self.reached = 0  # no later sweep need start here
         if least and mine and length < self.longest:
-            consequents = count_bits(branch.keep, branch.lanes.size)
-            extensions = self.choose_extensions(branch, hopeful if shares_hope else NULL, least)
-            if extensions:
-                passes = min(extensions, consequents + TILE) if is_last else 8 * extensions
-                branch.descend(parent, passes, is_last)
-                branch.cover.least_count = least
-                self.visit(branch.cover, branch.deeper, length + 1)
-        return least != 0
+            self.extend(parent, branch, hopeful if shares_hope else NULL, least, length)
+        return has_hope
 
-    cdef size_t choose_extensions(self, Branch branch, const uint64_t *hopes,
-                                  int32_t least) noexcept nogil:
+    cdef int extend(self, Cover parent, Branch branch, const uint64_t *hopes, int32_t least,
+                    int length) except -1 nogil:
+        """Search below a step that carries some consequent."""
+        cdef int32_t least_loss = 0
+        if not parent.is_dense:
+            least_loss = least_later_loss(self.bounds, branch, self.longest - length)
+        if least_loss:
+            self.reached = self.longest
+        cdef size_t consequents = count_bits(branch.keep, branch.lanes.size)
+        cdef size_t extensions = self.choose_extensions(branch, hopes, least, least_loss)
+        cdef bint is_last = length + 1 == self.longest
+        if extensions:
+            passes = min(extensions, consequents + TILE) if is_last else LEVEL_GROWTH * extensions
+            branch.descend(parent, passes, is_last)
+            branch.cover.least_count = least
+            self.visit(branch.cover, branch.deeper, length + 1)
+        return 0
+
+    cdef size_t choose_extensions(self, Branch branch, const uint64_t *hopes, int32_t least,
+                                  int32_t least_loss) noexcept nogil:
         """Keep, beside the carried consequents, the later extensions that may serve one of them.
 
         An extension that holds in all the rows makes every rule with it redundant. And a rule
@@ -93,7 +121,8 @@ cdef class RuleWalker(Walker):
         cdef size_t words = words_for(branch.lanes.size), chosen = 0
         cdef const int32_t *columns = field(branch.lanes, COLUMN)
         cdef int32_t *extends = branch.changed + (EXTENDS - COUNT) * branch.lanes.stride
-        cdef int32_t most = branch.rows - (self.bounds.filter != NONE), lane
+        cdef int32_t most = branch.rows - max(least_loss, <int32_t>(self.bounds.filter != NONE))
+        cdef int32_t lane
         least = max(least, self.bounds.least_cover)
         for at in range(branch.later_count):
             lane = branch.later[at]

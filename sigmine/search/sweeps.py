@@ -139,6 +139,9 @@ class Search:
         reading = self.job.index.rows * lanes.literals.size / 32 if lanes.is_dense else 0
         size = max(work.sum() / (TASKS_PER_WORKER * self.runner.workers), SMALLEST_TASK, reading)
         tasks = plan_tasks(sweep, positions, work, size)
+        if not lanes.is_dense:  # negations in nearly every row would do nothing for the floor
+            unevenness = np.abs(self.job.totals[roots] - self.job.index.rows / 2)
+            tasks.sort(key=lambda task: unevenness[task.positions[0]])
         self.outcomes[roots[positions]] = HOPELESS
         self.work[:] = 0
 

@@ -25,7 +25,7 @@ def itemset_case(seed):
     return cells, data, options
 
 
-@pytest.mark.usefixtures("eager_twins")
+@pytest.mark.usefixtures("any_layout")
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_agrees_with_brute_force(seed):
     cells, data, options = itemset_case(seed)

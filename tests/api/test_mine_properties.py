@@ -17,7 +17,7 @@ from tests.api.cases import as_input, assert_same_p, counts, key, mine_case, shu
 SEEDS = int(os.environ.get("SIGMINE_TEST_SEEDS", 240))
 
 
-@pytest.mark.usefixtures("eager_twins")
+@pytest.mark.usefixtures("any_layout")
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_agrees_with_brute_force(seed):
     cells, data, options, top = mine_case(seed)

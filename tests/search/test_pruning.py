@@ -1,7 +1,7 @@
 """The searches against unpruned enumeration, on data too wide for the exact oracle.
 
-These cases fill several vector blocks, mix dense and sparse covers, pair lanes as twins, and split
-roots into shares.
+These cases fill several vector blocks, mix dense and sparse covers, pair lanes as twins, negate
+rare items, and split roots into shares.
 """
 
 import os
@@ -57,6 +57,15 @@ def mostly_two_valued_table(rng):
     return baskets, Dataset(250, [str(i) for i in range(columns[-1].items.stop)], columns)
 
 
+def baskets_with_exceptions(rng):
+    """Common items that follow one another, unless one of the rare items is there."""
+    rare = rng.random((500, 7)) < rng.uniform(0.004, 0.08, 7)
+    common = related_flags(rng, 500, 5, 0.1, 0.8)
+    for item in range(5):
+        common[rare[:, rng.choice(7, 3)].any(axis=1), item] = rng.random() < 0.3
+    return from_baskets([tuple(np.flatnonzero(row).tolist()) for row in np.c_[common, rare]], 12)
+
+
 def sparse_baskets(rng):
     rows, items = 4000, 900
     weights = 1 / np.arange(1, items + 1)
@@ -72,9 +81,14 @@ def sparse_baskets(rng):
 @cache
 def enumerated(seed):
     """An index, the count of every itemset that occurs, and every rule that holds, measured."""
-    generate = (dense_baskets, sparse_baskets, mostly_two_valued_table)[seed % 3]
+    kinds = (dense_baskets, sparse_baskets, mostly_two_valued_table, baskets_with_exceptions)
+    generate = kinds[seed % len(kinds)]
     baskets, dataset = generate(np.random.default_rng(seed))
     index = Index(dataset)
+    if generate is baskets_with_exceptions:
+        baskets = [
+            (*b, *(index.items + i for i in range(index.items) if i not in b)) for b in baskets
+        ]
     counts = Counter(s for b in baskets for size in range(MAXX + 2) for s in combinations(b, size))
     rules = [(s[:at] + s[at + 1 :], y) for s in counts if len(s) > 1 for at, y in enumerate(s)]
     padded = np.int32([x + (NO_LITERAL,) * (MAXX - len(x)) for x, _ in rules])
@@ -92,9 +106,10 @@ def enumerated(seed):
     return index, measured, np.array(facts).T
 
 
-def random_query(rng, items):
+def random_query(rng, items, has_negations):
     def side(share):
-        return np.array([rng.random() < share for _ in range(items)] + [False] * items)
+        negated = share if has_negations and rng.random() < 0.7 else 0
+        return np.array([rng.random() < chance for chance in [share] * items + [negated] * items])
 
     by = rng.choice(["leverage", "lift", "confidence", "support", "coverage", "p"])
     return RuleQuery(
@@ -137,15 +152,15 @@ def unpruned(query, rows, rules, facts):
     return places[np.lexsort([key[places] for key in keys])][: query.top]
 
 
-@pytest.mark.usefixtures("eager_twins")
+@pytest.mark.usefixtures("any_layout")
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_pruning_loses_no_rule(seed, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(sweeps, "SMALLEST_TASK", rng.choice([1, sweeps.SMALLEST_TASK]))
     monkeypatch.setenv("SIGMINE_KERNELS", rng.choice(["portable", "popcnt", "avx2", "avx512"]))
-    indexed, rules, facts = enumerated(seed % max(6, SEEDS // 100))
+    indexed, rules, facts = enumerated(seed % max(8, SEEDS // 100))
     index = Index(indexed.dataset)
-    query = random_query(rng, index.items)
+    query = random_query(rng, index.items, rules.consequents.max() >= index.items)
     with ThreadRunner(rng.choice([1, 3])) as runner:
         found, complete = find_rules(index, query, runner)
 
