@@ -43,7 +43,6 @@ def write(path: Path, format: str, **options: Any) -> Timed:
 
 
 def write_with_pyarrow(path: Path, format: str, **options: Any) -> Timed:
-    import pyarrow.compute
     import pyarrow.csv
     import pyarrow.parquet
 
@@ -51,10 +50,21 @@ def write_with_pyarrow(path: Path, format: str, **options: Any) -> Timed:
 
     table, writer = sigmine.mine(path, **options).to_arrow(), pyarrow.parquet.write_table
     if format == "csv":
-        joined = pyarrow.compute.binary_join(table[0].cast(pyarrow.list_(pyarrow.string())), " & ")
-        table, writer = table.set_column(0, "antecedent", joined), pyarrow.csv.write_csv
+        table, writer = _with_lists_joined(table), pyarrow.csv.write_csv
     with Path(os.devnull).open("wb") as nowhere:
         yield lambda: writer(table, nowhere)
+
+
+def _with_lists_joined(table: Any) -> Any:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    texts = pa.list_(pa.string())
+    columns = [
+        pc.binary_join(column.cast(texts), " & ") if pa.types.is_nested(column.type) else column
+        for column in table.columns
+    ]
+    return pa.table(columns, table.column_names)
 
 
 def evaluate(path: Path, **options: Any) -> Timed:
@@ -70,6 +80,16 @@ def apply(path: Path, **options: Any) -> Timed:
     rules = sigmine.mine(path, **options)
     with Path(os.devnull).open("wb") as nowhere:
         yield lambda: sigmine.apply(rules, path).write(nowhere, "csv")
+
+
+def read_and_write_scores(path: Path, **options: Any) -> Timed:
+    """All of `apply` but the matching, with pyarrow to write."""
+    import pyarrow.csv
+
+    import sigmine
+
+    scores = sigmine.apply(sigmine.mine(path, **options), path).to_arrow()
+    yield lambda: (encode(path), pyarrow.csv.write_csv(_with_lists_joined(scores), os.devnull))
 
 
 def multiply(sets: int, rows: int, shuffles: int) -> Timed:

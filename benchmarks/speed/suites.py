@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -48,13 +49,15 @@ def features() -> Iterator[Comparison]:
     """The other commands and options, against plain `mine`."""
     baskets = inputs.bundles(100_000, 10_000)
     for path in (inputs.survey(8000, 22), baskets):
-        yield from variations(path, {"command": "itemsets"}, {"negate": "rhs"})
+        yield from variations(path, {"command": "itemsets"}, {"negate": "rhs"}, {"negate": "lhs"})
         yield from variations(path, {"m_estimate": 2}, by="confidence")
         yield from variations(path, {"command": "holdout"}, top=1000, filter="productive")
-    for job, top in ((jobs.evaluate, 100_000), (jobs.apply, 10_000)):
-        options = {"top": top, "filter": "productive"}
-        ours, finding = warm(job, baskets, **options), warm(jobs.search, "mine", baskets, **options)
-        yield Comparison(f"`{job.__name__}`, {top:,} rules", ours, "finding them", finding)
+    for job, top, against, other_job in (
+        (jobs.evaluate, 100_000, "finding them", partial(jobs.search, "mine")),
+        (jobs.apply, 10_000, "reading and writing", jobs.read_and_write_scores),
+    ):
+        ours, theirs = (warm(j, baskets, top=top, filter="productive") for j in (job, other_job))
+        yield Comparison(f"`{job.__name__}`, {top:,} rules", ours, against, theirs)
 
 
 def ctarone() -> Iterator[Comparison]:
@@ -75,6 +78,7 @@ def io() -> Iterator[Comparison]:
     yield Comparison("a whole run on 8,000 x 22", ours, "importing click, NumPy, pyarrow", imports)
     for path in (
         inputs.records(580_000, 55),
+        inputs.measurements(580_000, 54),
         inputs.noise(2000, 20_000, 3),
         inputs.orders(10**6, 50_000),
     ):

@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""Counts the items in a list of rows, at a cost that does not depend on how many kinds there are."""
+"""Counts the items in a list of rows, at a cost that does not grow with the kinds of item."""
 
 cimport cython
 from libc.stdint cimport int32_t
