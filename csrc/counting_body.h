@@ -250,7 +250,7 @@ SM_TARGET static int32_t SM_NAME(narrow)(const sm_lanes *lanes, const sm_step *s
             }
             const floats_t total = as_floats(FIELD(SM_TOTAL));
             const floats_t slope = to.line.slope + to.line.slope_per_total * total;
-            const floats_t removable = as_floats(most) * (float)to.items_to_come;
+            const floats_t removable = as_floats(most) * (float)(to.items_to_come * (1 + SM_SHADE));
             alive &= as_floats(count) + slope * removable >=
                      to.line.base + to.line.base_per_total * total + slope * (float)to.rows;
             alive &= as_floats(excluded) * as_floats(count) + to.surprise * removable >=

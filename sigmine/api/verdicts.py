@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sigmine.data import Encoding, Source
-from sigmine.model.dataset import Dataset
+from sigmine.data.wording import listing
+from sigmine.model.dataset import MISSING, Baskets, Dataset
 from sigmine.model.rules import NO_LITERAL, MeasuredRules, Rules
 from sigmine.model.settings import EvaluateSettings
 from sigmine.results.base import Run
@@ -48,7 +49,7 @@ class Verdicts:
     ) -> RuleSet:
         order = self._order(run.settings["by"], run.settings["m_estimate"])
         return RuleSet(
-            run,
+            run._replace(notes=[*run.notes, *self._missing_outcome_notes(order)]),
             MeasuredRules(**{name: values[order] for name, values in vars(self._rules).items()}),
             self._adjusted[order],
             encoding,
@@ -56,6 +57,20 @@ class Verdicts:
             explore_confidence=None if explore_confidence is None else explore_confidence[order],
             tables=partial(rule_tables, self._index),
         )
+
+    def _missing_outcome_notes(self, listed: NDArray[np.intp]) -> list[str]:
+        """The tests allow for missing consequents, but the effects and their intervals do not."""
+        rows = self._index.dataset
+        if isinstance(rows.cells, Baskets):
+            return []
+        columns = rows.item_columns[self._rules.consequents[listed] % self._index.items]
+        outcomes = [rows.cells[at] for at in sorted(set(columns.tolist()))]
+        if not (names := [column.name for column in outcomes if (column.codes == MISSING).any()]):
+            return []
+        return [
+            f"Some tested rows have no value in {listing(names)}. Measures and intervals count "
+            "them as lacking the consequent; drop them to measure on the known rows alone."
+        ]
 
     def _order(self, by: str, m: float) -> NDArray[np.intp]:
         """The rules to list: accepted first, then as `mine` ranks, with ties left as they came."""

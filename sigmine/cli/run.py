@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from sigmine.cli.group import OutOfTimeError
 from sigmine.cli.progress import progress_bar
@@ -23,7 +24,8 @@ WIDEST_PARAGRAPH = 100
 
 def run(function: Callable[..., "Writable"], options: dict[str, Any]) -> None:
     """Call `function` with the options that the user gave, and deliver what it returns."""
-    command = click.get_current_context().command
+    context = click.get_current_context()
+    command = context.command
     given = {
         name: value
         for name, value in options.items()
@@ -32,6 +34,8 @@ def run(function: Callable[..., "Writable"], options: dict[str, Any]) -> None:
     paths = list(given.pop("data"))
     quiet, columns = given.pop("quiet", False), given.pop("columns", None)
     target = None if (name := given.pop("output", "-")) == "-" else Path(name).expanduser()
+    if target and target.suffix[1:].lower() in _formats(command) and _is_overridden(context):
+        del given["format"]
     format = files.choose_format(target, given.pop("format", None), _formats(command))
 
     # A mistake here should not cost a long search.
@@ -58,6 +62,12 @@ def _formats(command: click.Command) -> Sequence[str]:
     (choice,) = (option.type for option in command.params if option.name == "format")
     assert isinstance(choice, click.Choice)
     return choice.choices
+
+
+def _is_overridden(context: click.Context) -> bool:
+    """Whether --format is from a --config file, and -o from the command line."""
+    sources = tuple(map(context.get_parameter_source, ("format", "output")))
+    return sources == (ParameterSource.DEFAULT_MAP, ParameterSource.COMMANDLINE)
 
 
 def _check_target(target: Path | None, format: str, inputs: list[str]) -> None:

@@ -57,6 +57,10 @@ def to_cells(array: Any, place: str) -> Cells:
     if isinstance(array, pa.ChunkedArray):
         array = array.combine_chunks()
     try:
+        if pa.types.is_duration(array.type):  # in days, whatever the unit that it is stored in
+            ticks = array.cast(pa.int64()).cast(pa.float64(), safe=False)
+            day = np.timedelta64(1, "D") / np.timedelta64(1, array.type.unit)
+            array = pc.divide(ticks, float(day))
         if pa.types.is_float64(array.type):
             numbers = _buffer(array, np.float64)
             if array.null_count:

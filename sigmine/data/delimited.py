@@ -42,7 +42,8 @@ def text_parts(
     head = _head(name, first)
     if not delimiter:
         intake.description = DELIMITERS.get(text.delimiter, repr(text.delimiter)) + "-separated"
-        intake.usual_decimal = usual_decimal(head.rows, text.delimiter)
+        earlier = intake.like.decimal if intake.like else None
+        intake.usual_decimal = usual_decimal(head.rows, text.delimiter, earlier)
     if _ORDER_SUFFIX.search(name):
         intake.layout = intake.layout or "long"
     if _holds_baskets(head, text.delimiter, intake):

@@ -46,13 +46,15 @@ def _has_spaced_item(lines: Sequence[str], intake: Intake) -> bool:
     return intake.like is not None and not spaced.isdisjoint(intake.like.item_names)
 
 
-def usual_decimal(rows: Sequence[Sequence[str]], delimiter: str) -> DecimalMark | None:
-    """The mark that the first rows show, else the one that the delimiter implies, if any."""
+def usual_decimal(
+    rows: Sequence[Sequence[str]], delimiter: str, earlier: DecimalMark | None
+) -> DecimalMark | None:
+    """The mark that the first rows show, else that of earlier data or of the delimiter, if any."""
     if delimiter in ", ":
-        return "."
+        return None if earlier == "," else "."
     cells = "\n".join(set().union(*rows))
     points = re.search(_DECIMAL.format(mark=r"\.", other=","), cells, re.MULTILINE)
     commas = re.search(_DECIMAL.format(mark=",", other="."), cells, re.MULTILINE)
     if bool(points) != bool(commas):
         return "." if points else ","
-    return None if delimiter == ";" else "."
+    return earlier or (None if delimiter == ";" else ".")

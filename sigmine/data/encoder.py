@@ -1,6 +1,6 @@
 """Encodes rows as the items of an encoding, which may have been learnt from other rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 
 import numpy as np
@@ -20,6 +20,8 @@ from sigmine.model.dataset import FIRST_VALUE, MISSING, NO_ITEM, Baskets, CodedC
 def encode(source: Source, encoding: Encoding, needed: ArrayLike | None = None) -> Dataset:
     """Given `needed` items, a column with none of them is not read, and is all missing."""
     is_table = encoding.layout == "table"
+    if source.intake.options.ignore_case:
+        encoding = encoding._replace(ignore_case=True)
     if is_table == isinstance(source, BasketSource):
         kind = "a table" if is_table else "baskets"
         raise DataError(
@@ -42,6 +44,24 @@ def fingerprint(*datasets: Dataset) -> str:
         else:
             total += hash_columns([column.codes for column in dataset.cells], dataset.rows)
     return f"{total % 2**64:016x}"
+
+
+def unmatched(dataset: Dataset) -> set[str]:
+    """The columns that have values, or else the baskets, in which no row holds a known item."""
+    if isinstance(dataset.cells, Baskets):
+        return set() if len(dataset.cells.items) else {"the baskets"}
+    return {
+        f"column {quote(column.name)}"
+        for column in dataset.cells
+        if len(column.items) > 1 and column.codes.max(initial=MISSING) == NO_ITEM
+    }
+
+
+def unmatched_notes(places: Iterable[str]) -> list[str]:
+    return [
+        f"No value in {place} is one that the rules know. Is it spelled or coded differently?"
+        for place in sorted(places)
+    ]
 
 
 def _encode_baskets(source: BasketSource, encoding: Encoding) -> Baskets:
@@ -108,7 +128,8 @@ def _positions(
     words: Sequence[str], known: Sequence[str], ignore_case: bool, first: int, unknown: int
 ) -> list[int]:
     """The position of each word among the known ones, counted from `first`."""
-    if ignore_case:
-        words, known = list(map(fold, words)), list(map(fold, known))
     position = {word: code for code, word in enumerate(known, first)}
+    if ignore_case:
+        by_fold = {fold(word): code for word, code in position.items()}
+        position = {word: by_fold.get(fold(word), unknown) for word in words} | position
     return [position.get(word, unknown) for word in words]

@@ -7,7 +7,7 @@ import numpy as np
 
 from sigmine.data.cells import Floats
 from sigmine.errors import DataError
-from sigmine.model.read_options import DateOrder, Layout
+from sigmine.model.read_options import DateOrder, DecimalMark, Layout
 
 Kind = Literal["text", "boolean", "number", "date", "identifier", "empty", "ignored"]
 
@@ -56,9 +56,10 @@ class Encoding(NamedTuple):
     order_columns: Sequence[str] = ()  # of order lines: the order's column, then the item's
     notes: Sequence[str] = ()
     excluded: Sequence[str] = ()  # the columns that were left out by request
+    decimal: DecimalMark | None = None  # the mark that was named, or a comma that the rows showed
 
     def to_json(self) -> dict[str, Any]:
-        saved = {"layout": self.layout, "missing": list(self.missing)}
+        saved = {"layout": self.layout, "missing": list(self.missing), "decimal": self.decimal}
         if self.layout == "table":
             content: dict[str, Any] = {"columns": [column.to_json() for column in self.columns]}
         else:
@@ -78,11 +79,15 @@ class Encoding(NamedTuple):
                 _require(len(order_columns) in (0, 2), "the order columns")
             _require(len(set(items)) == len(items), "a repeated item")
             missing, ignore_case = _strings(saved["missing"]), bool(saved["ignore_case"])
+            decimal = saved.get("decimal")
+            _require(decimal in (None, *get_args(DecimalMark)), "the decimal mark")
         except KeyError as error:
             raise DataError(f"The saved encoding is damaged: it lacks {error}.") from None
         except (TypeError, ValueError, AttributeError, OverflowError) as error:
             raise DataError(f"The saved encoding is damaged: {error}.") from None
-        return Encoding(layout, items, columns, missing, ignore_case, order_columns)
+        return Encoding(
+            layout, items, columns, missing, ignore_case, order_columns, decimal=decimal
+        )
 
 
 def _strings(saved: object) -> list[str]:

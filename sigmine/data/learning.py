@@ -10,7 +10,7 @@ import numpy as np
 from sigmine.data.cells import Cells, Floats, distinct, fold, format_number
 from sigmine.data.dates import format_date
 from sigmine.data.encoding import ColumnItems, Encoding, Kind
-from sigmine.data.kinds import FEW_VALUES, ColumnReader, matches
+from sigmine.data.kinds import FEW_VALUES, NOT_AVAILABLE, ColumnReader, matches
 from sigmine.data.ranges import Range, cut_ranges, even_ranges, tally
 from sigmine.data.source import BasketSource, Source
 from sigmine.data.texts import Texts
@@ -29,7 +29,8 @@ def learn(source: Source, options: ReadOptions, exclude: Sequence[str] = ()) -> 
         options,
         tuple(dict.fromkeys([*intake.missing, *options.missing])),
     )
-    shared = Encoding(source.layout, (), (), intake.missing, options.ignore_case)
+    decimal = options.decimal or ("," if intake.usual_decimal == "," else None)
+    shared = Encoding(source.layout, (), (), intake.missing, options.ignore_case, decimal=decimal)
     if isinstance(source, BasketSource):
         counts = source.item_counts().tolist()
         names, notes = list(compress(source.item_names, counts)), list[str]()
@@ -101,6 +102,11 @@ def _learn_words(reader: ColumnReader, kind: Kind) -> ColumnItems:
         values = _merge_cases(words, reader.cells.counts().tolist())
     else:
         reader.notes += _case_notes(values, f"Values of column {quote(reader.name)}")
+    if unsure := [value for value in values if value in NOT_AVAILABLE]:
+        reader.notes.append(
+            f"{quote(unsure[0])} is read as a value in column {quote(reader.name)}. If it marks "
+            f"missing cells, pass --missing {unsure[0]}: shared gaps would otherwise make rules."
+        )
     names = [f"{reader.name}={value}" for value in values]
     return ColumnItems(reader.name, kind if names else "empty", names, is_tick_box=len(names) == 1)
 

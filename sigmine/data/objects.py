@@ -84,6 +84,8 @@ def _array_cells(column: Any) -> Cells:
     if hasattr(column, "mask"):
         return _object_cells(column.ravel().tolist())
     column = np.asarray(column).ravel()
+    if column.dtype.kind == "m":
+        column = column / np.timedelta64(1, "D")
     if column.dtype == np.float64:
         return Cells.of_floats(column)
     if column.dtype.kind in "OUST":

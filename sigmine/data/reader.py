@@ -1,6 +1,7 @@
 """The way in: sends each kind of input to its reader, and joins the parts into a source."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -120,6 +121,9 @@ def _parts_of_paths(given: Iterable[Any], intake: Intake) -> Iterator[Part]:
         raise DataError("A list must hold only paths, or only baskets.")
     paths = list(map(os.fspath, given))
     intake.name = file_name(paths[0]) + (f" and {len(paths) - 1:,} more" if paths[1:] else "")
+    [(repeated, times)] = Counter(map(os.path.realpath, paths)).most_common(1)
+    if times > 1:
+        raise OptionError(f"{file_name(repeated)} is named twice, so its rows would count twice.")
     for path in paths:
         if path != "-" and os.path.isdir(path):  # noqa: PTH112 (it is False for any bad path)
             from sigmine.data.parquet import folder_parts
@@ -139,6 +143,8 @@ def _file_parts(path: str, intake: Intake) -> Iterator[Part]:
         return workbook_parts(name, blocks, intake)
     if intake.options.sheet is not None:
         raise OptionError(f"--sheet is for workbooks, and {name} is not one.")
+    if path.lower().endswith((".json", ".jsonl")) and start.lstrip().startswith((b"{", b"[")):
+        raise DataError(f"{name} is JSON, which is not read as data. Save the rows as CSV.")
     if start.startswith(_PARQUET) or path.lower().endswith(".parquet"):
         from sigmine.data.parquet import file_parts
 

@@ -23,6 +23,7 @@ class Matches(NamedTuple):
     fired: NDArray[np.int32]
     best_starts: NDArray[np.int64]
     best: NDArray[np.int32]
+    notes: Sequence[str]  # one is shown if every batch has it
 
 
 class ScoredRow(NamedTuple):
@@ -52,6 +53,7 @@ class Applied(Tabular):
         self.rules = rules
         self._matches = batches
         self._rows = self._fired_on = self._advised = 0
+        self._notes: Sequence[str] = ()
 
     def __iter__(self) -> Iterator[ScoredRow]:
         for batch in self._batches("jsonl", None):
@@ -67,7 +69,8 @@ class Applied(Tabular):
         """The totals of the last pass."""
         return [
             f"Applied {counted(self._usable(), 'rule')} to {counted(self._rows, 'row')}: some rule "
-            f"fired for {self._fired_on:,}, and {self._advised:,} got a recommendation."
+            f"fired for {self._fired_on:,}, and {self._advised:,} got a recommendation.",
+            *self._notes,
         ]
 
     def _usable(self) -> int:
@@ -86,6 +89,7 @@ class Applied(Tabular):
         texts = _RuleTexts(self.rules)
         self._rows = self._fired_on = self._advised = 0
         for matches in self._matches():
+            self._notes = [note for note in matches.notes if not self._rows or note in self._notes]
             self._rows += len(matches.row_ids)
             self._fired_on += int(np.count_nonzero(np.diff(matches.fired_starts)))
             self._advised += int(np.count_nonzero(np.diff(matches.best_starts)))

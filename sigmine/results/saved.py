@@ -1,12 +1,13 @@
 """Loads a result from its JSON."""
 
+import codecs
 import os
 from pathlib import Path
 from typing import Any, get_type_hints
 
 import msgspec
 
-from sigmine.errors import DataError
+from sigmine.errors import DataError, OptionError
 from sigmine.results.base import Result, Run
 from sigmine.results.fields import Fields
 from sigmine.results.rules import RuleSet
@@ -26,6 +27,10 @@ def load(path: str | os.PathLike[str]) -> Result[Any]:
 
 def load_rules(rules: str | os.PathLike[str] | RuleSet) -> RuleSet:
     """A rule set, or the one saved at a path."""
+    if not isinstance(rules, Result | str | os.PathLike):
+        raise OptionError(
+            f"The rules must be a result or the path of its JSON, not a {type(rules).__name__}."
+        )
     result = rules if isinstance(rules, Result) else load(rules)
     if not isinstance(result, RuleSet):
         raise DataError(f"{rules} holds {result.key}, not the rules of mine, holdout or evaluate.")
@@ -50,7 +55,8 @@ def result_class(command: str) -> type[Result[Any]]:
 def _members(path: Path) -> dict[str, msgspec.Raw]:
     """The members of the file's object, not yet parsed, once its version is known to be ours."""
     try:
-        members = msgspec.json.decode(path.read_bytes(), type=dict[str, msgspec.Raw])
+        text = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        members = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
         version = msgspec.json.decode(members["format_version"], type=int)
     except OSError as error:
         raise DataError(f"Cannot read {path}: {error.strerror}.") from error

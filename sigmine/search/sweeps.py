@@ -102,6 +102,7 @@ class Search:
         self.ranking = Ranking(job.query, job.index.rows)
         self.outcomes = np.where(job.query.in_antecedent, OPEN, HOPELESS).astype(np.uint8)
         self._is_sparse = False
+        self._last_places = np.zeros(len(self.outcomes), np.intp)
         # Until a sweep has measured it, a root's work is that of one count, by lists or by bits.
         by_lists = job.totals * (30 + 4 * job.index.row_size)
         self.work = np.minimum(by_lists, job.index.rows * len(job.order) / 512) + 1000
@@ -123,12 +124,21 @@ class Search:
             return max(shortest, min(self.job.query.maxx, LONGEST_SHARED))
         return shortest
 
+    def _reopen_moved(self, roots: NDArray[np.int32]) -> None:
+        """A root starts the paths that go on with later roots. Twins come and go between sweeps,
+        so a spent root can get ahead of others, and then has their paths to search."""
+        places = self._last_places[roots]
+        first_behind = np.minimum.accumulate(places[::-1])[::-1]
+        self.outcomes[roots[first_behind < places]] = OPEN
+        self._last_places[roots] = np.arange(len(roots))
+
     def _sweep(self, shortest: int, longest: int, stage: str) -> bool:
         hopeful = np.packbits(self.outcomes != HOPELESS).tobytes()
         sweep = Sweep(shortest, longest, self.ranking.floor_entry(), hopeful)
         lanes = self.job.root_lanes(sweep)
         roots = lanes.extensions()
         self._is_sparse = not (lanes.is_dense or (roots >= self.job.index.items).any())
+        self._reopen_moved(roots)
         positions = np.flatnonzero(self.outcomes[roots] == OPEN)[::-1].astype(np.int32)
         if not len(positions):
             return True

@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import itertools
 import math
 from typing import get_type_hints
 
@@ -149,3 +150,17 @@ def test_every_exported_name_resolves():
 def test_the_examples_in_docstrings(name):
     failed, attempted = doctest.testmod(importlib.import_module(f"sigmine.api.{name}"))
     assert failed == 0 < attempted
+
+
+def test_a_spent_root_is_searched_again_when_twins_change_the_order():
+    times = [217, 13, 337, 27, 389, 12, 537, 23, 361, 21, 513, 19, 576, 36, 50, 869]
+    cells = np.repeat(list(itertools.product("ny", repeat=4)), times, axis=0)
+    table = dict(zip("abct", cells.T.tolist(), strict=True))
+    [best] = sigmine.mine(table, rhs="t", top=1, threads=1)
+    assert best.antecedent == ("a=y", "b=y", "c=y")
+
+
+def test_rounding_loses_no_rule_that_just_meets_a_limit():
+    baskets = [["x", "z", "y"]] * 9 + [["x", "z"]] + [["x"], ["z"]] * 4549
+    [rule] = sigmine.mine(baskets, maxx=2, rhs="y", min_confidence=0.9)
+    assert (rule.count, rule.antecedent_count) == (9, 10)

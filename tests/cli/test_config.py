@@ -50,3 +50,8 @@ def test_the_command_line_beats_a_table_which_beats_the_top_level(configured):
 )
 def test_a_mistake_in_the_file_is_bad_usage(configured, content, message):
     assert message in configured(content + "\n", status=2).stderr
+
+
+def test_an_output_name_beats_the_configured_format(configured):
+    configured('format = "csv"', "-o", "rules.json")
+    assert json.loads(Path("rules.json").read_text())["command"] == "mine"

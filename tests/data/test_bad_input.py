@@ -169,3 +169,14 @@ def test_mutated_names_files_give_items_or_a_clear_error(load, write):
         with contextlib.suppress(SigmineError):
             loaded = load(DATA, names=names)
             assert {item for row in loaded.rows for item in row} == set(loaded.items), seed
+
+
+def test_a_file_named_twice_is_refused(write):
+    path = write("a,b\nx,y\n")
+    with pytest.raises(OptionError, match="count twice"):
+        Loaded([path, f"{path.parent}/./{path.name}"])
+
+
+def test_json_is_not_mined_as_text(load):
+    with pytest.raises(DataError, match="is JSON"):
+        load('{"a": 1,\n"b": 2}', "rules.json")

@@ -152,3 +152,9 @@ def test_codes_widen_as_values_arrive(load, distinct):
     cells = [f"v{n}" for n in range(distinct) for _ in range(1 + (n == 0) * 70_000)]
     loaded = load(as_text([["x", "y"], *([cell, "k"] for cell in cells)]))
     assert [row[0] for row in loaded.rows] == [f"x={cell}" for cell in cells]
+
+
+def test_na_among_words_is_a_value_with_a_note(column):
+    loaded = column(["yes", "no", "NA"])
+    assert "x=NA" in loaded.items
+    assert "--missing NA" in loaded.notes
