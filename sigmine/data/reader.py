@@ -121,9 +121,9 @@ def _parts_of_paths(given: Iterable[Any], intake: Intake) -> Iterator[Part]:
         raise DataError("A list must hold only paths, or only baskets.")
     paths = list(map(os.fspath, given))
     intake.name = file_name(paths[0]) + (f" and {len(paths) - 1:,} more" if paths[1:] else "")
-    [(repeated, times)] = Counter(map(os.path.realpath, paths)).most_common(1)
+    [(repeated, times)] = Counter(Path(path).absolute() for path in paths).most_common(1)
     if times > 1:
-        raise OptionError(f"{file_name(repeated)} is named twice, so its rows would count twice.")
+        raise OptionError(f"{repeated.name} is named twice, so its rows would count twice.")
     for path in paths:
         if path != "-" and os.path.isdir(path):  # noqa: PTH112 (it is False for any bad path)
             from sigmine.data.parquet import folder_parts

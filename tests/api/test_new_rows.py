@@ -59,7 +59,7 @@ def test_a_recoded_column_is_pointed_out():
 def test_durations_do_not_depend_on_their_unit():
     days = np.arange(90).repeat(2).astype("m8[D]")
     old = {"stay": pa.array(days.astype("m8[s]")), "ill": ["no"] * 120 + ["yes"] * 60}
-    rules = sigmine.mine(old, rhs="ill=yes")
+    rules = sigmine.mine(old, rhs="ill=yes", layout="table")
     assert rules[0].antecedent == ("stay>59",)
     assert fired(rules, {"stay": pa.array(days[119:121].astype("m8[ns]"))}) == [False, True]
 
