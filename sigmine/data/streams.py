@@ -8,7 +8,7 @@ from xopen import xopen
 
 from sigmine.errors import DataError
 
-BLOCK_BYTES = 2**18  # with its fields' positions, a block stays in the processor's cache
+BLOCK_BYTES = 2**17  # with its fields' positions, a block stays in the processor's cache
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 

@@ -15,7 +15,8 @@ from sigmine.search.sweeps import Search, SearchJob
 
 __all__ = ["find_rules", "measure_rules", "rule_tables"]
 
-FEWEST_RULES_PER_TASK, MOST_RULES_PER_TASK = 256, 16_384
+MOST_RULES_PER_TASK = 16_384
+SMALLEST_TASK = 20_000_000  # rules times rows
 
 
 def find_rules(index: Index, query: RuleQuery, runner: Runner) -> tuple[MeasuredRules, bool]:
@@ -63,13 +64,16 @@ def measure_rules(index: Index, rules: Rules, runner: Runner) -> MeasuredRules:
         counts[:, part.places], log_p[part.places] = part.counts, part.log_p
 
     order = np.lexsort(rules.antecedents.T[::-1])  # neighbours then share generalisations
-    size = min(max(len(rules) // (4 * runner.workers), FEWEST_RULES_PER_TASK), MOST_RULES_PER_TASK)
+    fewest = SMALLEST_TASK // max(index.rows, 1) + 1
+    size = min(max(len(rules) // (4 * runner.workers), fewest), MOST_RULES_PER_TASK)
     batches = [
         _Batch(places, rules.antecedents[places], rules.consequents[places])
         for places in (order[start : start + size] for start in range(0, len(rules), size))
     ]
-    runner.run(
-        _MeasureJob(index), batches, collect, hint=lambda: None, stage="Testing rules", timed=False
-    )
+    job = _MeasureJob(index)
+    if len(batches) == 1 and len(rules) < fewest:
+        runner.run_briefly(job, batches[0], None, collect)
+    else:
+        runner.run(job, batches, collect, hint=lambda: None, stage="Testing rules", timed=False)
     count, cover, total = counts
     return MeasuredRules(rules.antecedents, rules.consequents, count, cover, total, log_p)

@@ -59,6 +59,12 @@ class Runner(ABC):
         cut the work short, which it does only to `timed` work.
         """
 
+    def run_briefly(
+        self, job: Job[Task, Hint, Part], task: Task, hint: Hint, collect: Callable[[Part], None]
+    ) -> None:
+        """Run in this thread a task that is too short to be worth a worker, or stopping."""
+        collect(job.run(task, hint, bytearray(1)))
+
     @abstractmethod
     def close(self) -> None:
         """Release the workers."""

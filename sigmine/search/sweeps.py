@@ -161,6 +161,9 @@ class Search:
             self.outcomes[done] = np.maximum(self.outcomes[done], part.outcomes)
             self.work[done] += part.work
 
+        if longest == 1 and work.sum() < SMALLEST_TASK and len(tasks) == 1:
+            self.runner.run_briefly(self.job, tasks[0], sweep.floor, collect)
+            return True
         return self.runner.run(self.job, tasks, collect, hint=self.ranking.floor_entry, stage=stage)
 
 
