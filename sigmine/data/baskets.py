@@ -1,6 +1,7 @@
 """Makes baskets from lists of items, from order lines and from one-hot tables."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from sigmine.data.wording import plural, quote
 from sigmine.errors import DataError
 from sigmine.model.read_options import MAX_ITEMS
 
+_TITLE_ROWS, _ROWS_PER_ODD_ITEM = 3, 20
 _TRUE = {"true", "t", "yes", "y", "x"}
 _FALSE = {"false", "f", "no", "n", ""}
 
@@ -39,7 +41,9 @@ def join_baskets(parts: Iterable[BasketPart], intake: Intake) -> BasketSource:
         values = Texts.join([part.values for part in held])
         starts = np.concatenate([[0], *(np.diff(part.starts) for part in held)]).cumsum()
         items = np.concatenate([part.items for part in held])
-    return _filled(source, without_zero_decimals(values).tolist(), starts, items)
+    source = _filled(source, without_zero_decimals(values).tolist(), starts, items)
+    source.notes += _title_notes(source)
+    return source
 
 
 def group_orders(table: TableSource) -> BasketSource:
@@ -159,6 +163,20 @@ def _filled(
     elif limit is None:
         source.notes += _outsized_notes(sizes)
     return source
+
+
+def _title_notes(source: BasketSource) -> list[str]:
+    """Point out an early basket of items found nowhere else, in data where such items are rare."""
+    is_odd, starts, items = source.item_counts() == 1, source.baskets.starts, source.baskets.items
+    if np.count_nonzero(is_odd) * _ROWS_PER_ODD_ITEM > source.rows:
+        return []
+    for start, end in pairwise(starts[: _TITLE_ROWS + 1]):
+        if start < end and is_odd[items[start:end]].all():
+            return [
+                f"The basket of {quote(source.item_names[items[start]])} shares no item with any "
+                "other. If it is a title, remove it: it counts as a row."
+            ]
+    return []
 
 
 def _outsized_notes(sizes: Integers) -> list[str]:

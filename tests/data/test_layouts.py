@@ -174,3 +174,9 @@ def test_random_files_are_recognised_or_doubted(load, make, layout):
             assert "--layout" in str(error), seed  # noqa: PT017
             doubted += 1
     assert doubted <= 4
+
+
+def test_a_title_right_above_baskets_is_pointed_out(load):
+    baskets = as_text(basket_rows())
+    assert "'Sales report' shares no item" in load("Sales report\n" + baskets).notes
+    assert not load(baskets).notes
