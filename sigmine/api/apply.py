@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sigmine.api.saved import RuleSource, items_of, standing_rules
 from sigmine.api.steps import read_options
-from sigmine.data import Encoding, Source, encode, read_batches, unmatched, unmatched_notes
+from sigmine.data import Encoding, Source, encode, read_batches, unmatched_notes
 from sigmine.model.keywords import ApplyKeywords
 from sigmine.model.read_options import ReadOptions
 from sigmine.model.settings import ApplySettings
@@ -48,7 +48,7 @@ def _matches(
         if saved.encoding.columns:
             needed = np.append(required, optional[_readable(saved.encoding, batch)[optional]])
         ids, dataset = batch.row_ids(), encode(batch, saved.encoding, needed)
-        notes = unmatched_notes(unmatched(dataset))
+        notes = unmatched_notes(dataset)
         for rows, (starts, fired), (best_starts, best) in match_rules(rules, dataset, top):
             if len(rules) < len(saved):
                 fired, best = positions[fired], positions[best]

@@ -8,7 +8,7 @@ import numpy as np
 from sigmine.api.saved import RuleSource, items_of, standing_rules
 from sigmine.api.steps import describe_settings, describe_source, sort_keywords
 from sigmine.api.verdicts import Verdicts, independent_rows
-from sigmine.data import Encoding, Source, encode, fingerprint, read, unmatched, unmatched_notes
+from sigmine.data import Encoding, Source, encode, fingerprint, read, unmatched_notes
 from sigmine.errors import DataError, OptionError
 from sigmine.model.checks import optional, texts, whole
 from sigmine.model.keywords import EvaluateKeywords
@@ -53,7 +53,7 @@ def evaluate(rules: RuleSource, data: object, **options: Unpack[EvaluateKeywords
         "fingerprints": sorted(these.union(past.fingerprints)),
     }
     chosen = describe_settings(settings, reading) | past.ranking
-    notes = [*source.notes, *unmatched_notes(unmatched(tested))]
+    notes = [*source.notes, *unmatched_notes(tested)]
     return verdicts.result(Run("evaluate", chosen, described, search, notes), saved.encoding)
 
 

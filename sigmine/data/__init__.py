@@ -1,6 +1,6 @@
 """Turns input into items: `read` the cells, `learn` the items from some rows, `encode` any rows."""
 
-from sigmine.data.encoder import encode, fingerprint, unmatched, unmatched_notes
+from sigmine.data.encoder import encode, fingerprint, unmatched_notes
 from sigmine.data.encoding import Encoding
 from sigmine.data.learning import learn
 from sigmine.data.reader import read, read_batches, read_labels
@@ -15,6 +15,5 @@ __all__ = [
     "read",
     "read_batches",
     "read_labels",
-    "unmatched",
     "unmatched_notes",
 ]

@@ -1,6 +1,6 @@
 """Encodes rows as the items of an encoding, which may have been learnt from other rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from copy import copy
 
 import numpy as np
@@ -46,21 +46,19 @@ def fingerprint(*datasets: Dataset) -> str:
     return f"{total % 2**64:016x}"
 
 
-def unmatched(dataset: Dataset) -> set[str]:
-    """The columns that have values, or else the baskets, in which no row holds a known item."""
+def unmatched_notes(dataset: Dataset) -> list[str]:
+    """Point out baskets, or columns that have values, with no known item in any row."""
     if isinstance(dataset.cells, Baskets):
-        return set() if len(dataset.cells.items) else {"the baskets"}
-    return {
-        f"column {quote(column.name)}"
-        for column in dataset.cells
-        if len(column.items) > 1 and column.codes.max(initial=MISSING) == NO_ITEM
-    }
-
-
-def unmatched_notes(places: Iterable[str]) -> list[str]:
+        places = [] if len(dataset.cells.items) else ["the baskets"]
+    else:
+        places = sorted(
+            f"column {quote(column.name)}"
+            for column in dataset.cells
+            if len(column.items) > 1 and column.codes.max(initial=MISSING) == NO_ITEM
+        )
     return [
         f"No value in {place} is one that the rules know. Is it spelled or coded differently?"
-        for place in sorted(places)
+        for place in places
     ]
 
 

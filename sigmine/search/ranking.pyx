@@ -57,7 +57,6 @@ cdef class Ranking:
         return b"" if self.floor == NULL else (<char *>self.floor)[:self.entry_size]
 
     def all_entries(self):
-        self.trim()
         return self.entries[:self.size * self.entry_size] if self.size else b""
 
     def merge(self, bytes entries):

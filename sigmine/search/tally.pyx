@@ -23,7 +23,7 @@ cdef class Tally:
     cdef int count(self, const int32_t *rows, size_t size) except -1 nogil:
         cdef size_t kinds = self.index.row_item_kinds, read = 0, first = 0, chunk
         cdef int32_t *counts = <int32_t *>reserve(self.count_memory, 4 * kinds)
-        cdef int32_t *items = <int32_t *>reserve(self.item_memory, 0)
+        cdef int32_t *items
         while first < size:
             chunk = min(size - first, <size_t>ROWS_AT_ONCE)
             items = <int32_t *>reserve(
