@@ -7,42 +7,42 @@ from sigmine.errors import DataError, OptionError, ResourceError, SigmineError
 from sigmine.version import __version__
 
 if TYPE_CHECKING:
-    from sigmine.api.apply import apply
-    from sigmine.api.ctarone import ctarone
-    from sigmine.api.evaluate import evaluate
-    from sigmine.api.explain import explain
-    from sigmine.api.holdout import holdout
-    from sigmine.api.inspect import Inspection, inspect
-    from sigmine.api.itemsets import itemsets
-    from sigmine.api.mine import mine
-    from sigmine.results.applied import Applied, ScoredRow
-    from sigmine.results.ctarone import Combination, Combinations
-    from sigmine.results.explanation import Explanation
-    from sigmine.results.itemsets import Itemset, ItemsetList
-    from sigmine.results.rules import Rule, RuleSet
+    from sigmine.methods.ctarone.result import Combination, Combinations
+    from sigmine.methods.ctarone.run import ctarone
+    from sigmine.methods.inspect.run import Inspection, inspect
+    from sigmine.methods.itemsets.result import Itemset, ItemsetList
+    from sigmine.methods.itemsets.run import itemsets
+    from sigmine.methods.rules.applied import Applied, ScoredRow
+    from sigmine.methods.rules.apply import apply
+    from sigmine.methods.rules.evaluate import evaluate
+    from sigmine.methods.rules.explain import explain
+    from sigmine.methods.rules.explanation import Explanation
+    from sigmine.methods.rules.holdout import holdout
+    from sigmine.methods.rules.mine import mine
+    from sigmine.methods.rules.result import Rule, RuleSet
     from sigmine.results.saved import load
 
 # Each name is imported on first use, so that a command loads only what it runs.
 _MODULES = {
-    "apply": "api.apply",
-    "ctarone": "api.ctarone",
-    "evaluate": "api.evaluate",
-    "explain": "api.explain",
-    "holdout": "api.holdout",
-    "inspect": "api.inspect",
-    "itemsets": "api.itemsets",
+    "apply": "methods.rules.apply",
+    "ctarone": "methods.ctarone.run",
+    "evaluate": "methods.rules.evaluate",
+    "explain": "methods.rules.explain",
+    "holdout": "methods.rules.holdout",
+    "inspect": "methods.inspect.run",
+    "itemsets": "methods.itemsets.run",
     "load": "results.saved",
-    "mine": "api.mine",
-    "Applied": "results.applied",
-    "Combination": "results.ctarone",
-    "Combinations": "results.ctarone",
-    "Explanation": "results.explanation",
-    "Inspection": "api.inspect",
-    "Itemset": "results.itemsets",
-    "ItemsetList": "results.itemsets",
-    "Rule": "results.rules",
-    "RuleSet": "results.rules",
-    "ScoredRow": "results.applied",
+    "mine": "methods.rules.mine",
+    "Applied": "methods.rules.applied",
+    "Combination": "methods.ctarone.result",
+    "Combinations": "methods.ctarone.result",
+    "Explanation": "methods.rules.explanation",
+    "Inspection": "methods.inspect.run",
+    "Itemset": "methods.itemsets.result",
+    "ItemsetList": "methods.itemsets.result",
+    "Rule": "methods.rules.result",
+    "RuleSet": "methods.rules.result",
+    "ScoredRow": "methods.rules.applied",
 }
 
 __all__ = [

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import sigmine
 from sigmine.cli.group import cli
+from tests.reading import Loaded
 
 ROOT = Path(__file__).parent.parent
 
@@ -78,4 +79,29 @@ def any_layout(seed, monkeypatch):
     all_sparse = sparse_root | {"branch.DENSE_LANES_PER_ITEM": 0, "branch.SMALL_MATRIX_WORDS": 0}
     settings |= random.Random(f"layout {seed}").choice([{}, {}, sparse_root, all_sparse])
     for name, value in settings.items():
-        monkeypatch.setattr(f"sigmine.search.{name}", value)
+        monkeypatch.setattr(f"sigmine.engine.{name}", value)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="data.csv"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def load(write):
+    return lambda content, name="data.csv", **options: Loaded(write(content, name), **options)
+
+
+@pytest.fixture
+def small_parts(monkeypatch):
+    """Makes a small file take the paths of a large one: many blocks, many parts, and the disk."""
+    monkeypatch.setattr("sigmine.read.text.streams.BLOCK_BYTES", 97)
+    monkeypatch.setattr("sigmine.read.text.record_stream._MIN_START", 0)
+    monkeypatch.setattr("sigmine.read.reader.PART_BYTES", 1500)
+    monkeypatch.setattr("sigmine.read.reader.BATCH_BYTES", 500)
+    monkeypatch.setattr("sigmine.columns.store.MEMORY_BUDGET", 1000)

@@ -37,12 +37,12 @@ def against_threads(path: Path, **options: Any) -> Iterator[Comparison]:
 
 def task_seconds(path: Path, workers: int) -> list[list[float]]:
     """Plan a search for so many workers, and time its tasks one by one, sweep by sweep."""
-    from sigmine.api.mine import Mining
-    from sigmine.api.steps import Prepared, sort_keywords
-    from sigmine.data import read
-    from sigmine.model.settings import MineSettings
-    from sigmine.search.rules import find_rules
-    from sigmine.search.runner import ThreadRunner
+    from sigmine.methods.rules.mine import Mining
+    from sigmine.methods.rules.search import find_rules
+    from sigmine.methods.steps import Prepared, sort_keywords
+    from sigmine.options.settings import MineSettings
+    from sigmine.parallel.runner import ThreadRunner
+    from sigmine.read.reader import read
 
     sweeps: list[list[float]] = []
 

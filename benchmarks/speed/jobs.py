@@ -16,7 +16,7 @@ def search(command: str, *data: Any, **options: Any) -> int:
 
 def encode(path: Path) -> int:
     from sigmine import data
-    from sigmine.model.read_options import ReadOptions
+    from sigmine.options.reading import ReadOptions
 
     options = ReadOptions()
     source = data.read(path, options)

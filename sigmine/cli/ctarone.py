@@ -6,7 +6,7 @@ import sigmine
 from sigmine.cli import options
 from sigmine.cli.options import option
 from sigmine.cli.run import run
-from sigmine.model.ctarone import PERMUTATION_SIZE, CtaroneCorrection, CtaroneSettings
+from sigmine.options.ctarone import PERMUTATION_SIZE, CtaroneCorrection, CtaroneSettings
 
 _CLASS = [
     option("--target COLUMN", str, "Column that holds the class: a name or a number."),

@@ -7,7 +7,7 @@ import click
 import sigmine
 from sigmine.cli import options
 from sigmine.cli.run import run
-from sigmine.model.settings import MineSettings
+from sigmine.options.settings import MineSettings
 
 
 @options.command(

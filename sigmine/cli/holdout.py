@@ -5,7 +5,7 @@ from typing import Any
 import sigmine
 from sigmine.cli import options
 from sigmine.cli.run import run
-from sigmine.model.settings import HoldoutSettings
+from sigmine.options.settings import HoldoutSettings
 
 _SPLIT = [
     options.option(

@@ -13,6 +13,6 @@ def inspect(**given: Any) -> None:
 
     DATA is a table, baskets or order lines: one file, several read as one, or - for standard input.
     """
-    from sigmine.results.inspection import InspectionPage
+    from sigmine.methods.inspect.page import InspectionPage
 
     run(lambda **keywords: InspectionPage(sigmine.inspect(**keywords)), given)

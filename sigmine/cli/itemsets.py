@@ -5,7 +5,7 @@ from typing import Any
 import sigmine
 from sigmine.cli import options
 from sigmine.cli.run import run
-from sigmine.model.settings import ItemsetMeasure, ItemsetSettings
+from sigmine.options.settings import ItemsetMeasure, ItemsetSettings
 
 _SEARCH = [
     options.top("How many itemsets to keep.", ItemsetSettings.top),

@@ -10,9 +10,9 @@ from typing import Any, get_args
 import click
 
 from sigmine.cli.config import load_config
-from sigmine.model.choices import Filter, Measure
-from sigmine.model.read_options import DateOrder, DecimalMark, Layout, ReadOptions
-from sigmine.model.settings import (
+from sigmine.options.choices import Filter, Measure
+from sigmine.options.reading import DateOrder, DecimalMark, Layout, ReadOptions
+from sigmine.options.settings import (
     EvaluateSettings,
     HoldoutCorrection,
     MineSettings,

@@ -8,9 +8,9 @@ from typing import Any, get_type_hints
 import msgspec
 
 from sigmine.errors import DataError, OptionError
+from sigmine.methods.rules.result import RuleSet
 from sigmine.results.base import Result, Run
 from sigmine.results.fields import Fields
-from sigmine.results.rules import RuleSet
 from sigmine.results.writable import FORMAT_VERSION
 
 
@@ -40,11 +40,11 @@ def load_rules(rules: str | os.PathLike[str] | RuleSet) -> RuleSet:
 def result_class(command: str) -> type[Result[Any]]:
     """The type of what a mining command returns."""
     if command == "itemsets":
-        from sigmine.results.itemsets import ItemsetList
+        from sigmine.methods.itemsets.result import ItemsetList
 
         return ItemsetList
     if command == "ctarone":
-        from sigmine.results.ctarone import Combinations
+        from sigmine.methods.ctarone.result import Combinations
 
         return Combinations
     if command in ("mine", "holdout", "evaluate"):

@@ -11,7 +11,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.model.settings import HoldoutCorrection, SearchCorrection
+from sigmine.options.settings import HoldoutCorrection, SearchCorrection
 
 # A p-value that equals its critical value, such as 1/20, passes however its logarithm rounds.
 _ROUNDING = 1e-9

@@ -7,8 +7,8 @@ import pytest
 
 import sigmine
 from sigmine.cli.group import COMMANDS, cli
-from sigmine.model import settings
-from sigmine.model.read_options import ReadKeywords
+from sigmine.options import settings
+from sigmine.options.reading import ReadKeywords
 
 
 @pytest.fixture

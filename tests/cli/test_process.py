@@ -27,7 +27,7 @@ def imports(environment):
 def test_help_imports_nothing_heavy(imports):
     found = imports("--help")
     assert "sigmine.cli.options" in found
-    assert not found & {"numpy", "pyarrow", "rich", "sigmine.data", "sigmine.results"}
+    assert not found & {"numpy", "pyarrow", "rich", "sigmine.read", "sigmine.results"}
 
 
 def test_a_default_run_into_a_pipe_imports_only_what_it_needs(imports, samples):

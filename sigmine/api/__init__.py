@@ -1,1 +1,0 @@
-"""The public functions: each reads, searches, corrects and returns a result."""

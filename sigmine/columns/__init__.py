@@ -1,0 +1,1 @@
+"""A column's cells, and what they hold: text, numbers or dates."""

@@ -1,0 +1,149 @@
+"""A column's cells as a list of values and one small code a row."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sigmine.columns.rows import count_codes, recode
+from sigmine.columns.texts import Texts
+
+Codes = NDArray[np.unsignedinteger[Any]]
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+_INVISIBLE = "\u200b\u2060\ufeff"
+
+
+class Cells(NamedTuple):
+    """Row r holds `values[codes[r]]`. Every value is in some row, and values may repeat.
+
+    Floats that were never text stay floats, with NaN for a blank.
+    """
+
+    values: Texts | Floats
+    codes: Codes
+
+    @staticmethod
+    def of_floats(numbers: Floats) -> "Cells":
+        """Coded if a sample shows that they repeat a lot."""
+        numbers = numbers + 0.0  # no negative zero
+        sample = numbers[:: len(numbers) // 1024 + 1]
+        if 4 * len(distinct(sample)) > len(sample):
+            return Cells(numbers, np.arange(len(numbers), dtype=np.uint32))
+        values = distinct(numbers)
+        codes = values.searchsorted(numbers).astype(code_type(len(values) + 1))
+        return Cells(np.append(values, np.nan), codes).without_unused()
+
+    @staticmethod
+    def join(pieces: Sequence["Cells"]) -> "Cells":
+        if len(pieces) == 1:
+            return pieces[0]
+        floats = [piece.values for piece in pieces if not isinstance(piece.values, Texts)]
+        values = (
+            np.concatenate(floats)
+            if len(floats) == len(pieces)
+            else Texts.join([piece.texts() for piece in pieces])
+        )
+        codes = np.concatenate([piece.codes for piece in pieces], dtype=code_type(len(values)))
+        row = first_code = 0
+        for piece in pieces:
+            codes[row : row + len(piece.codes)] += first_code
+            row, first_code = row + len(piece.codes), first_code + len(piece.values)
+        return Cells(values, codes)
+
+    @property
+    def nbytes(self) -> int:
+        return self.values.nbytes + self.codes.nbytes
+
+    def texts(self) -> Texts:
+        if isinstance(self.values, Texts):
+            return self.values
+        return Texts.of(map(format_number, self.values.tolist()))
+
+    def text_at(self, row: int) -> str:
+        value = self.values[int(self.codes[row])]
+        return value if isinstance(value, str) else format_number(float(value))
+
+    def blanks(self) -> Flags:
+        """Whether each value is blank."""
+        return self.values.among([""]) if isinstance(self.values, Texts) else np.isnan(self.values)
+
+    def counts(self) -> Integers:
+        """The rows that hold each value."""
+        return count_codes(self.codes, len(self.values))
+
+    def first_row(self, flags: Flags) -> int:
+        """The first row whose value is flagged."""
+        return int(flags[self.codes].argmax())
+
+    def take(self, rows: Integers) -> "Cells":
+        return Cells(self.values, self.codes[rows]).without_unused()
+
+    def without_unused(self) -> "Cells":
+        used = np.flatnonzero(self.counts())
+        if len(used) == len(self.values):
+            return self
+        new_codes = np.zeros(len(self.values), code_type(len(used)))
+        new_codes[used] = np.arange(len(used))
+        return Cells(self.values.take(used), recode(self.codes, new_codes))
+
+
+def code_type(values: int) -> type[np.unsignedinteger[Any]]:
+    return np.uint8 if values <= 2**8 else np.uint16 if values <= 2**16 else np.uint32
+
+
+def tidy(texts: Texts) -> Texts:
+    """Trimmed strings with composed accents, plain spaces and nothing invisible around them."""
+    return texts if texts.data.isascii() else Texts.of(map(tidy_text, texts.tolist()))
+
+
+def tidy_text(text: str) -> str:
+    plain = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\u202f", " ")
+    return plain.strip().strip(_INVISIBLE).strip()
+
+
+def fold(text: str) -> str:
+    """The same for spellings that differ in letter case or width."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
+
+
+def without_zero_decimals(keys: Texts) -> Texts:
+    """12 for 12.0 among whole numbers, as a data frame with blanks writes them."""
+    if b".0" not in keys.data or keys.data.translate(None, b"0123456789."):
+        return keys
+    found = [re.fullmatch(r"(\d*)(?:\.0+)?", key) for key in keys.tolist()]
+    return Texts.of(key[1] for key in found if key) if all(found) else keys
+
+
+def format_number(number: float) -> str:
+    """The shortest spelling that reads back as the same float; blank for NaN."""
+    return "" if number != number else repr(number).removesuffix(".0")
+
+
+def spell(value: object) -> str:
+    """The text that a CSV file would hold for a value."""
+    if isinstance(value, float):
+        return format_number(float(value))
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)
+
+
+def distinct(numbers: Floats) -> Floats:
+    """The distinct numbers in order, without NaN."""
+    ordered = np.sort(numbers)
+    ordered = ordered[: ordered.searchsorted(np.nan)]
+    return ordered[runs(ordered)]
+
+
+def runs(ordered: NDArray[Any]) -> Integers:
+    """Where each run of equal entries starts."""
+    is_start = np.empty(len(ordered), np.bool_)
+    is_start[:1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=is_start[1:])
+    return is_start.nonzero()[0]

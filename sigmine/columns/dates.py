@@ -1,0 +1,87 @@
+"""Dates, with or without a time, as seconds since 1970."""
+
+import math
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+
+from sigmine.columns.cells import Floats
+from sigmine.columns.numerals import AmbiguousError
+from sigmine.options.reading import DateOrder
+
+_EPOCH = datetime(1970, 1, 1)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DATE = (
+    r"(?ai)(\d{4}|\d\d?|[a-z]{3,9})([-/. ])(\d\d?|[a-z]{3,9})(?:\2|, )(\d{4}|\d\d?)"
+    r"(?:,?[ T](\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?)?"
+)
+
+
+def looks_like_date(text: str) -> bool:
+    return len(text) >= 6 and re.match(_DATE, text) is not None
+
+
+def read_dates(texts: Sequence[str], order: DateOrder | None) -> tuple[Floats, DateOrder | None]:
+    """Each text as a date or NaN, and the order of day and month if it mattered.
+
+    The order that reads more texts wins, and `order` breaks a tie.
+    """
+    day_first = np.array([_seconds(text, "dmy") for text in texts])
+    if all(text[4:5] == "-" and text[:4].isdigit() for text in texts if len(text) >= 6):
+        return day_first, None
+    month_first = np.array([_seconds(text, "mdy") for text in texts])
+    lead = int(np.isnan(month_first).sum() - np.isnan(day_first).sum())
+    differ = np.flatnonzero((day_first < month_first) | (day_first > month_first))
+    if lead:
+        order = "dmy" if lead > 0 else "mdy"
+    elif len(differ) and order is None:
+        if "." not in texts[differ[0]][:3]:  # nobody writes the month first with points
+            raise AmbiguousError(int(differ[0]))
+        order = "dmy"
+    return month_first if order == "mdy" else day_first, order
+
+
+def format_date(seconds: float) -> str:
+    return (_EPOCH + timedelta(seconds=seconds)).isoformat().removesuffix("T00:00:00")
+
+
+def _seconds(text: str, order: DateOrder) -> float:
+    try:
+        if text[4:5] == "-" == text[7:8]:
+            moment = datetime.fromisoformat(text)
+            if moment.tzinfo:
+                moment = moment.astimezone(UTC).replace(tzinfo=None)
+        elif found := re.fullmatch(_DATE, text):
+            moment = _day(found.groups()[:4], order) + _time(*found.groups()[4:])
+        else:
+            return math.nan
+    except (ValueError, OverflowError):
+        return math.nan
+    # A float cannot hold the last microseconds of the year 9999, which mean "no end".
+    return min((moment - _EPOCH).total_seconds(), 253402300799.0)
+
+
+def _day(fields: Sequence[str], order: DateOrder) -> datetime:
+    first, separator, second, third = fields
+    if first.isdigit() and len(first) == 4:
+        return datetime(int(first), _month(second), int(third))
+    has_name = first.isalpha() or second.isalpha()
+    if len(third) == 1 or (len(third) == 2 and separator != "/" and not has_name):
+        raise ValueError("more likely a version or a code")
+    year = int(third) + (0 if len(third) == 4 else 2000 if int(third) < 69 else 1900)
+    month_first = first.isalpha() if has_name else order == "mdy"
+    month, day = (first, second) if month_first else (second, first)
+    return datetime(year, _month(month), int(day))
+
+
+def _month(text: str) -> int:
+    return int(text) if text.isdigit() else _MONTHS.index(text[:3].lower()) + 1
+
+
+def _time(hour: str | None, minute: str, second: str | None, half: str | None) -> timedelta:
+    if hour is None:
+        return timedelta()
+    hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
+    return timedelta(hours=hours, minutes=int(minute), seconds=float(second or 0))

@@ -1,0 +1,262 @@
+"""What a column's values are: text, true and false, numbers, dates or identifiers."""
+
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sigmine.columns.cells import Flags, Floats, Integers, distinct, fold, format_number
+from sigmine.columns.dates import format_date, looks_like_date, read_dates
+from sigmine.columns.decimals import parse_numbers
+from sigmine.columns.dictionary import Dictionary
+from sigmine.columns.numerals import AmbiguousError, read_numbers
+from sigmine.columns.store import Column
+from sigmine.columns.texts import Texts
+from sigmine.errors import DataError
+from sigmine.items.encoding import Kind
+from sigmine.options.reading import DateOrder
+from sigmine.read.layouts.column_roles import names_identifier
+from sigmine.read.parts import Intake
+from sigmine.wording import quote
+
+FEW_VALUES = 10  # a numeric column with no more than this is not cut into ranges
+BLANK = ("", "?")
+# Missing, except in a text column.
+NOT_AVAILABLE = ("NA", "N/A", "NaN", "null", "#N/A", "na", "n/a", "nan", "NAN", "NULL", "Null")
+
+_DIGIT = re.compile(rb"[0-9]|\xef\xbc")  # or a full-width one
+_STRAY_SHARE = 0.1
+
+
+class Rows(Protocol):
+    def place(self, row: int) -> str: ...
+    def positions(self) -> Integers: ...
+
+
+def matches(name: str, patterns: Sequence[str]) -> bool:
+    return any(name == pattern or fnmatchcase(name, pattern) for pattern in patterns)
+
+
+class ColumnReader:
+    """Interprets the values of one column. All its arrays have an entry a value, not a row."""
+
+    numbers: Floats  # once the values have been read as numbers or dates; NaN for the others
+
+    def __init__(self, column: Column, intake: Intake, rows: Rows) -> None:
+        self.column, self.name, self.cells = column, column.name, column.cells()
+        self.options, self.missing = intake.options, intake.missing
+        self.date_order = self.options.date_order
+        self.notes: list[str] = []
+        self._usual_decimal, self._rows = intake.usual_decimal, rows
+
+    def find_kind(self, strict: bool = True) -> Kind:
+        """If not strict, every column has values: none is an identifier or is refused."""
+        declared = self.column.declared
+        if matches(self.name, self.options.categorical):
+            return "text"
+        if self.is_declared_numeric():
+            self.refuse(self.read_numbers(allow_codes=True), "a number")
+            return "number"
+        if declared:
+            return declared.kind
+        kind = self._kind_of_values(strict)
+        if strict and self._identifies(kind):
+            self.notes.clear()
+            return "identifier"
+        return kind
+
+    def is_declared_numeric(self) -> bool:
+        declared = self.column.declared
+        return matches(self.name, self.options.numeric) or bool(
+            declared and declared.kind == "number"
+        )
+
+    def _kind_of_values(self, strict: bool) -> Kind:
+        values = self.cells.values
+        if isinstance(values, Texts) and not _DIGIT.search(values.data):
+            is_short = len(values) < 1000
+            words = {word.lower() for word in self.words("boolean") if word} if is_short else None
+            return "boolean" if words and words <= {"true", "false"} else "text"
+        strays = self.read_numbers(allow_codes=False)
+        if strays is None:
+            return "number"
+        assert isinstance(values, Texts)
+        if self._holds_codes(values, strays):
+            return "text"
+        if self._report_strays(strays, "a number", strict):
+            return "text"
+        return "date" if self._holds_dates(values, strict) else "text"
+
+    def absent(self, kind: Kind) -> Flags:
+        """Which values stand for a missing cell."""
+        if not isinstance(self.cells.values, Texts):
+            return np.isnan(self.cells.values) | self._among_missing(self.cells.values)
+        extra = () if kind == "text" else NOT_AVAILABLE
+        return self.cells.values.among((*BLANK, *self.missing, *extra))
+
+    def words(self, kind: Kind) -> list[str]:
+        """The values as text, with a blank for a missing one."""
+        pairs = zip(self.cells.texts().tolist(), self.absent(kind).tolist(), strict=True)
+        return ["" if is_absent else word for word, is_absent in pairs]
+
+    def read_numbers(self, allow_codes: bool) -> Flags | None:
+        """Set `numbers`, and flag the values that are neither numbers nor missing, if any."""
+        values, strays = self.cells.values, None
+        if isinstance(values, Texts):
+            absent, mark = self.absent("number"), self.options.decimal
+            blanks = int(np.count_nonzero(absent))
+            try:
+                values, failed = read_numbers(
+                    values, blanks, mark or ".,", mark or self._usual_decimal, allow_codes
+                )
+            except AmbiguousError as doubt:
+                raise self._error(
+                    doubt.args[0],
+                    "may have a decimal mark or a thousands separator. "
+                    "Name the decimal mark with --decimal . or --decimal ,",
+                ) from None
+            strays = self._strays(values, absent) if failed else None
+        self.numbers = (
+            np.where(self._among_missing(values), np.nan, values) if self.missing else values
+        )
+        return strays
+
+    def read_dates(self, usual_order: DateOrder | None) -> Flags | None:
+        """As `read_numbers`."""
+        try:
+            self.numbers, self.date_order = read_dates(
+                self.words("date"), self.date_order or usual_order
+            )
+        except AmbiguousError as doubt:
+            raise self._error(
+                doubt.args[0],
+                "may have the day or the month first. Pass --date-order dmy or --date-order mdy.",
+            ) from None
+        return self._strays(self.numbers, self.absent("date"))
+
+    def refuse(self, strays: Flags | None, expected: str) -> None:
+        if strays is None:
+            return
+        row = self.cells.first_row(strays)
+        advice = (
+            "Correct it, pass --missing with it if it means no value, "
+            f"or pass --categorical {quote(self.name)}."
+        )
+        if self._rows.positions()[row] == 0:
+            advice = f"Remove the row if it holds units. Otherwise: {advice}"
+        raise self._error(int(self.cells.codes[row]), f"is not {expected}. {advice}")
+
+    def labels(self) -> tuple[NDArray[np.int32], list[str]]:
+        kind = self.find_kind(strict=False)
+        if kind in ("number", "date"):
+            values = distinct(self.numbers)
+            names = list(map(format_date if kind == "date" else format_number, values.tolist()))
+            codes = np.where(np.isnan(self.numbers), -1, values.searchsorted(self.numbers))
+        else:
+            words = self.words("boolean" if kind == "boolean" else "text")
+            if kind == "boolean" or self.options.ignore_case:
+                words = list(map(fold, words))
+            names = sorted(set(words) - {""})
+            position = {name: code for code, name in enumerate(["", *names], -1)}
+            codes = np.array([position[word] for word in words])
+        return codes.astype(np.int32)[self.cells.codes], names
+
+    def _among_missing(self, numbers: Floats) -> Flags:
+        """`--missing -999` also covers -999.0."""
+        tokens = parse_numbers(Texts.of(self.missing), ".", True)[0]
+        found: Flags = (numbers[:, None] == tokens).any(axis=1)
+        return found
+
+    def _strays(self, numbers: Floats, absent: Flags) -> Flags | None:
+        strays = np.isnan(numbers) & ~absent
+        return strays if strays.any() else None
+
+    def _holds_codes(self, values: Texts, strays: Flags) -> bool:
+        """Digits such as 007 are names, and so are the other cells of their column."""
+        numbers, failed = parse_numbers(values, ".", True)
+        if failed == len(values) or not (codes := strays & ~np.isnan(numbers)).any():
+            return False
+        if len(values) > FEW_VALUES:
+            example = quote(values[int(codes.argmax())])
+            self.notes.append(
+                f"Column {quote(self.name)} is read as text, since {example} "
+                "looks like a code. --numeric reads it as numbers."
+            )
+        return True
+
+    def _report_strays(self, strays: Flags, expected: str, strict: bool) -> bool:
+        """Speak up if most of the column did parse, and say whether it did.
+
+        A few values can be read as text at no loss, as in 1, 2, 3+. Ranges cannot.
+        """
+        if not (parsed := ~np.isnan(self.numbers)).any():
+            return False
+        counts = self.cells.counts()
+        wrong, right = counts[strays].sum(), counts[parsed].sum()
+        is_rare = wrong <= _STRAY_SHARE * (wrong + right) or wrong == 1 < right
+        has_many = np.count_nonzero(parsed) > FEW_VALUES < len(distinct(self.numbers))
+        if not (is_rare or has_many):
+            return False
+        examples = set(self.cells.texts().take(np.flatnonzero(strays)).tolist())
+        row = self.cells.first_row(strays)
+        needs_ranges = has_many and self.options.bins and (is_rare or len(examples) <= 3)
+        may_be_units = wrong == 1 and right >= FEW_VALUES and self._rows.positions()[row] == 0
+        if strict and (needs_ranges or may_be_units):
+            self.refuse(strays, expected)
+        self.notes.append(
+            f"Column {quote(self.name)} is read as text, since {quote(self.cells.text_at(row))} "
+            f"({self._rows.place(row)}) is not {expected}."
+        )
+        return True
+
+    def _holds_dates(self, values: Texts, strict: bool) -> bool:
+        probes = range(0, len(values), len(values) // 4 + 1)
+        if not any(looks_like_date(values[probe]) for probe in probes):
+            return False
+        try:
+            strays = self.read_dates(None)
+        except DataError as doubt:
+            if strict and self.options.bins and len(values) > FEW_VALUES:
+                raise
+            self.notes.append(f"{doubt} Without it the column is read as text.")
+            return False
+        if strays is not None:
+            self._report_strays(strays, "a date", strict)
+        return strays is None
+
+    def _identifies(self, kind: Kind) -> bool:
+        rows = len(self.cells.codes)
+        is_index = self.column.is_unnamed
+        if kind == "number":
+            return len(self.numbers) == rows > FEW_VALUES * (not is_index) and self._numbers_rows()
+        if kind != "text" or len(self.cells.values) <= FEW_VALUES * (not is_index):
+            return False
+        absent = self.absent("text")
+        known = len(absent) - np.count_nonzero(absent)
+        if known <= FEW_VALUES * (not is_index) or self.cells.counts()[~absent].max() > 1:
+            return False
+        dictionary = Dictionary()
+        dictionary.add_texts(self.cells.texts().take(np.flatnonzero(~absent)))
+        return bool(len(dictionary) == known)
+
+    def _numbers_rows(self) -> bool:
+        """Whole numbers that never repeat, and count the rows or are named as identifiers."""
+        if not (self.numbers == np.floor(self.numbers)).all():
+            return False
+        values = distinct(self.numbers)
+        if len(values) < len(self.numbers):
+            return False
+        if self.column.is_unnamed or names_identifier(self.name):
+            return True
+        if values[0] in (0, 1) and values[-1] - values[0] == len(values) - 1:
+            return True
+        offsets = self.numbers[self.cells.codes] - self._rows.positions()
+        return bool(offsets[0] in (0, 1) and (offsets == offsets[0]).all())
+
+    def _error(self, value: int, message: str) -> DataError:
+        row = int((self.cells.codes == value).argmax())
+        cell = quote(self.cells.text_at(row))
+        return DataError(f"{self._rows.place(row)}, column {quote(self.name)}: {cell} {message}")

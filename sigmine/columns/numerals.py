@@ -1,0 +1,46 @@
+"""Which way a column spells its numbers: its decimal mark and its currency or percent sign."""
+
+import re
+
+import numpy as np
+
+from sigmine.columns.cells import Floats
+from sigmine.columns.decimals import parse_numbers
+from sigmine.columns.texts import Texts
+from sigmine.options.reading import DecimalMark
+
+_UNITS = [sign.encode() for sign in "$%€£¥₹"]
+# Full-width digits and marks, the minus sign, and the apostrophe that groups Swiss thousands.
+_LOOKALIKES = re.compile(rb"\xef\xbc[\x8c-\x99]|\xe2\x88\x92|\xe2\x80\x99")
+_PLAIN = {0x2212: "-", 0x2019: "'"} | {ord(plain) + 0xFEE0: plain for plain in ",-.0123456789"}
+
+
+class AmbiguousError(Exception):
+    """The values can be read in two ways. Its argument is the position of one such value."""
+
+
+def read_numbers(
+    values: Texts, blanks: int, marks: str, usual: DecimalMark | None, allow_codes: bool
+) -> tuple[Floats, int]:
+    """Each value as a number or NaN, and the count of NaN, under the mark that reads the most.
+
+    `blanks` values are known to be no number. The `usual` mark breaks a tie.
+    """
+    first = usual if usual and usual in marks else marks[0]
+    numbers, failed = parse_numbers(values, first, allow_codes)
+    if failed <= blanks and first == usual:
+        return numbers, failed
+    data = values.data
+    unit = next((unit for unit in _UNITS if unit in data), b"")
+    if has_lookalikes := not data.isascii() and _LOOKALIKES.search(data):
+        values = Texts.of(text.translate(_PLAIN) for text in values.tolist())
+    if unit or has_lookalikes:
+        numbers, failed = parse_numbers(values, first, allow_codes, unit)
+    if len(marks) == 1 or not (b"," in data or b"." in data):
+        return numbers, failed
+    others, others_failed = parse_numbers(values, marks.replace(first, ""), allow_codes, unit)
+    if others_failed == failed and usual is None:
+        differ = np.flatnonzero((numbers < others) | (numbers > others))
+        if len(differ) and 2 * (failed - blanks) < len(values) - blanks:
+            raise AmbiguousError(int(differ[0]))
+    return (others, others_failed) if others_failed < failed else (numbers, failed)

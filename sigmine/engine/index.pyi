@@ -1,0 +1,13 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from sigmine.items.dataset import Dataset
+
+class Index:
+    dataset: Dataset
+    rows: int
+    items: int
+    row_size: float
+    item_counts: NDArray[np.int64]
+    def __init__(self, dataset: Dataset) -> None: ...
+    def literal_counts(self) -> NDArray[np.int32]: ...

@@ -1,0 +1,48 @@
+"""What a search is asked for, with names resolved to numbers and alpha to critical values."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sigmine.options.choices import Filter, Measure
+
+
+@dataclass(frozen=True, eq=False)
+class RuleQuery:
+    """The top rules under these limits. Arrays have one entry for each literal."""
+
+    in_antecedent: NDArray[np.bool_]
+    in_consequent: NDArray[np.bool_]
+    name_rank: NDArray[np.int32]  # the literal's place among the sorted names; breaks ties
+    # Natural log of the critical value for 1, 2, ... maxx antecedent items.
+    log_critical: tuple[float, ...]
+    top: int | None
+    by: Measure
+    filter: Filter
+    # Fractions, so that a rule exactly on a limit meets it.
+    min_count: int = 1
+    min_antecedent_count: int = 1
+    min_confidence: Fraction | None = None
+    min_lift: Fraction | None = None
+    min_leverage: Fraction | None = None
+    m_estimate: Fraction = Fraction(0)
+
+    @property
+    def maxx(self) -> int:
+        return len(self.log_critical)
+
+
+@dataclass(frozen=True, eq=False)
+class ItemsetQuery:
+    """The top productive, non-redundant itemsets. Arrays have one entry for each item."""
+
+    allowed: NDArray[np.bool_]
+    name_rank: NDArray[np.int32]
+    # Natural log of the critical value for 2, 3, ... items, up to the largest size wanted.
+    log_critical: tuple[float, ...]
+    top: int | None
+    by: Literal["leverage", "lift"]
+    min_count: int = 1

@@ -1,0 +1,132 @@
+"""Encodes rows as the items of an encoding, which may have been learnt from other rows."""
+
+from collections.abc import Sequence
+from copy import copy
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sigmine.columns.cells import Codes, code_type, fold
+from sigmine.columns.kinds import ColumnReader
+from sigmine.columns.rows import hash_baskets, hash_columns, recode
+from sigmine.errors import DataError
+from sigmine.items.binning import code_ranges
+from sigmine.items.dataset import FIRST_VALUE, MISSING, NO_ITEM, Baskets, CodedColumn, Dataset
+from sigmine.items.encoding import ColumnItems, Encoding
+from sigmine.read.source import BasketSource, Source, renamed
+from sigmine.wording import quote, suggestion
+
+
+def encode(source: Source, encoding: Encoding, needed: ArrayLike | None = None) -> Dataset:
+    """Given `needed` items, a column with none of them is not read, and is all missing."""
+    is_table = encoding.layout == "table"
+    if source.intake.options.ignore_case:
+        encoding = encoding._replace(ignore_case=True)
+    if is_table == isinstance(source, BasketSource):
+        kind = "a table" if is_table else "baskets"
+        raise DataError(
+            f"{source.name} was read as {source.layout}, but the items are those of {kind}. "
+            "Name its layout with --layout."
+        )
+    if isinstance(source, BasketSource):
+        baskets = _encode_baskets(source, encoding)
+        return Dataset(source.rows, encoding.item_names, baskets)
+    return Dataset(source.rows, encoding.item_names, None, _encode_table(source, encoding, needed))
+
+
+def fingerprint(*datasets: Dataset) -> str:
+    """The same for the same rows under one encoding, in any order and however they are split."""
+    total = 0
+    for dataset in datasets:
+        if baskets := dataset.baskets:
+            total += hash_baskets(baskets.starts, baskets.items, len(dataset.item_names))
+        else:
+            total += hash_columns([column.codes for column in dataset.columns], dataset.rows)
+    return f"{total % 2**64:016x}"
+
+
+def unmatched_notes(dataset: Dataset) -> list[str]:
+    """Point out baskets, or columns that have values, with no known item in any row."""
+    if dataset.baskets:
+        places = [] if len(dataset.baskets.items) else ["the baskets"]
+    else:
+        places = sorted(
+            f"column {quote(column.name)}"
+            for column in dataset.columns
+            if len(column.items) > 1 and column.codes.max(initial=MISSING) == NO_ITEM
+        )
+    return [
+        f"No value in {place} is one that the rules know. Is it spelled or coded differently?"
+        for place in places
+    ]
+
+
+def _encode_baskets(source: BasketSource, encoding: Encoding) -> Baskets:
+    if source.item_names == encoding.item_names and not encoding.ignore_case:
+        return source.baskets
+    items = _positions(source.item_names, encoding.item_names, encoding.ignore_case, 0, -1)
+    return renamed(source.baskets.starts.copy(), source.baskets.items.copy(), items)
+
+
+def _encode_table(
+    source: Source, encoding: Encoding, needed: ArrayLike | None
+) -> tuple[CodedColumn, ...]:
+    intake = copy(source.intake)
+    intake.missing = tuple(dict.fromkeys([*intake.missing, *encoding.missing]))
+    wanted = None if needed is None else set(np.asarray(needed).tolist())
+    by_name = {column.name: column for column in source.columns}
+    coded, items = [], range(0)
+    for learnt in encoding.columns:
+        items = range(items.stop, items.stop + len(learnt.item_names))
+        if not items:
+            continue
+        if wanted is not None and wanted.isdisjoint(items):
+            codes = np.full(source.rows, MISSING, np.uint8)
+        elif column := by_name.get(learnt.name):
+            if learnt.kind == "number":
+                column = column.parsed.get(intake.missing, column)
+            reader = ColumnReader(column, intake, source)
+            codes = recode(reader.cells.codes, _value_codes(reader, learnt, encoding.ignore_case))
+        else:
+            raise DataError(
+                f"{source.name} has no column {quote(learnt.name)}. "
+                + suggestion(learnt.name, by_name)
+            )
+        coded.append(CodedColumn(learnt.name, items, codes))
+    return tuple(coded)
+
+
+def _value_codes(reader: ColumnReader, learnt: ColumnItems, ignore_case: bool) -> Codes:
+    dtype = code_type(FIRST_VALUE + len(learnt.item_names))
+    blank = NO_ITEM if learnt.is_tick_box else MISSING
+    if learnt.bounds is None:
+        values = [name[len(learnt.name) + 1 :] for name in learnt.item_names]
+        words, any_case = reader.words(learnt.kind), ignore_case or learnt.kind == "boolean"
+        found = _positions(words, values, any_case, FIRST_VALUE, NO_ITEM)
+        return np.array(
+            [code if word else blank for word, code in zip(words, found, strict=True)], dtype
+        )
+
+    if learnt.kind == "date":
+        strays = reader.read_dates(learnt.date_order)
+    else:
+        strays = reader.read_numbers(allow_codes=True)
+    if learnt.is_binned:
+        reader.refuse(strays, f"a {learnt.kind}")
+    lows, highs = learnt.bounds
+    codes: Codes = np.empty(len(reader.numbers), dtype)
+    code_ranges(reader.numbers, lows, highs, blank, codes)
+    if strays is not None:
+        codes[strays] = NO_ITEM
+    return codes
+
+
+def _positions(
+    words: Sequence[str], known: Sequence[str], ignore_case: bool, first: int, unknown: int
+) -> list[int]:
+    """The position of each word among the known ones, counted from `first`."""
+    position = {word: code for code, word in enumerate(known, first)}
+    if ignore_case:
+        by_fold = {fold(word): code for word, code in position.items()}
+        position = {word: by_fold.get(fold(word), unknown) for word in words} | position
+    return [position.get(word, unknown) for word in words]

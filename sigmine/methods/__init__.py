@@ -1,0 +1,1 @@
+"""One folder for each method: its public functions, search, tests and result."""

@@ -1,0 +1,1 @@
+"""C-Tarone: combinations of continuous features that go with a class."""

@@ -1,0 +1,10 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from sigmine.methods.ctarone.table import RankTable
+
+SET_BLOCK: int
+
+def largest_correlations(
+    table: RankTable, sets: NDArray[np.int32], marks: NDArray[np.uint32], stop: bytearray
+) -> NDArray[np.float64]: ...

@@ -1,0 +1,108 @@
+"""Describes how an input is read, without mining it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import numpy as np
+
+from sigmine.columns.cells import Integers
+from sigmine.columns.rows import count_codes
+from sigmine.items.dataset import FIRST_VALUE, MISSING, CodedColumn
+from sigmine.items.encoder import encode
+from sigmine.items.encoding import ColumnItems, Kind
+from sigmine.items.learning import learn
+from sigmine.options.reading import Layout, ReadKeywords, ReadOptions
+from sigmine.read.reader import read
+
+_COMMONEST_VALUES = 5
+_COMMONEST_ITEMS = 10
+
+
+@dataclass(frozen=True)
+class ItemCount:
+    item: str
+    count: int
+
+
+@dataclass(frozen=True)
+class ColumnSummary:
+    name: str
+    kind: Kind
+    missing: int
+    items: int
+    is_binned: bool
+    commonest: tuple[ItemCount, ...]  # every range, in order, if it is binned
+
+
+@dataclass(frozen=True)
+class BasketSizes:
+    smallest: int
+    mean: float
+    largest: int
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """A table has `columns`. The other layouts have `commonest` and `basket_sizes`."""
+
+    name: str
+    layout: Layout
+    description: str
+    rows: int
+    items: int
+    columns: tuple[ColumnSummary, ...]
+    commonest: tuple[ItemCount, ...]
+    basket_sizes: BasketSizes | None
+    notes: tuple[str, ...]
+
+
+def inspect(data: Any, **keywords: Unpack[ReadKeywords]) -> Inspection:
+    """Show the layout, the rows, and each column's kind, ranges, missing cells and items."""
+    options = ReadOptions(**keywords)
+    source = read(data, options)
+    encoding = learn(source, options)
+    dataset, names = encode(source, encoding), encoding.item_names
+    columns: tuple[ColumnSummary, ...] = ()
+    commonest: tuple[ItemCount, ...] = ()
+    basket_sizes = None
+    if cells := dataset.baskets:
+        counts, sizes = count_codes(cells.items.view(np.uint32), len(names)), np.diff(cells.starts)
+        commonest = _commonest(names, counts, _COMMONEST_ITEMS)
+        basket_sizes = BasketSizes(int(sizes.min()), float(sizes.mean()), int(sizes.max()))
+    else:
+        coded = {column.name: column for column in dataset.columns}
+        columns = tuple(
+            _summary(learnt, coded.get(learnt.name), source.rows) for learnt in encoding.columns
+        )
+    return Inspection(
+        name=source.name,
+        layout=source.layout,
+        description=source.description,
+        rows=source.rows,
+        items=len(names),
+        columns=columns,
+        commonest=commonest,
+        basket_sizes=basket_sizes,
+        notes=(*source.notes, *encoding.notes),
+    )
+
+
+def _summary(learnt: ColumnItems, coded: CodedColumn | None, rows: int) -> ColumnSummary:
+    if coded is None:
+        return ColumnSummary(
+            learnt.name, learnt.kind, rows * (learnt.kind == "empty"), 0, False, ()
+        )
+    names = learnt.item_names
+    counts = count_codes(coded.codes, FIRST_VALUE + len(names))
+    if learnt.is_binned:
+        shown = tuple(map(ItemCount, names, counts[FIRST_VALUE:].tolist()))
+    else:
+        shown = _commonest(names, counts[FIRST_VALUE:], _COMMONEST_VALUES)
+    missing = int(counts[MISSING])
+    return ColumnSummary(learnt.name, learnt.kind, missing, len(names), learnt.is_binned, shown)
+
+
+def _commonest(names: Sequence[str], counts: Integers, most: int) -> tuple[ItemCount, ...]:
+    order = np.argsort(-counts, kind="stable")[:most]
+    return tuple(ItemCount(names[item], int(counts[item])) for item in order)

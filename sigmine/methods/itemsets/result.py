@@ -1,0 +1,101 @@
+"""The result of `itemsets`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sigmine.methods.itemsets.arrays import Itemsets
+from sigmine.output.columns import Column, Lists, NameTable
+from sigmine.output.spelling import p_text
+from sigmine.results.base import Result, Run, p_columns
+from sigmine.results.sentences import any_false, counted
+
+if TYPE_CHECKING:
+    from sigmine.results.fields import Fields
+
+
+@dataclass(frozen=True)
+class Itemset:
+    """One itemset, with its worst leverage, lift and p-value over all splits in two."""
+
+    items: tuple[str, ...]
+    count: int
+    support: float
+    leverage: float
+    lift: float
+    self_sufficient: bool
+    p_value: float
+    p_adjusted: float
+    log10_p: float
+
+    def __str__(self) -> str:
+        return " & ".join(self.items)
+
+
+class ItemsetList(Result[Itemset]):
+    """Productive, non-redundant itemsets, best first."""
+
+    key = "itemsets"
+    record = Itemset
+    shown = ("items", "count", "leverage", "lift", "p_value", "self_sufficient")
+    plotted = ("support", "leverage", "lift")
+    stored = ("items", "count", "leverage", "lift", "self_sufficient", "log10_p")
+
+    def __init__(
+        self,
+        run: Run,
+        itemsets: Itemsets,
+        log_p_adjusted: NDArray[np.float64],
+        item_names: NameTable,
+    ) -> None:
+        super().__init__(run)
+        self.itemsets = itemsets
+        self.log_p_adjusted = log_p_adjusted
+        self.item_names = item_names
+
+    def __len__(self) -> int:
+        return len(self.itemsets.count)
+
+    @property
+    def guarantee(self) -> str:
+        return any_false("itemsets", self.settings["alpha"])
+
+    def _columns(self) -> dict[str, Column]:
+        found = self.itemsets
+        return {
+            "items": Lists.from_padded(found.items, self.item_names),
+            "count": found.count,
+            "support": found.count / self.data["rows"],
+            "leverage": found.leverage,
+            "lift": found.lift,
+            "self_sufficient": found.self_sufficient,
+            **p_columns(found.log_p, self.log_p_adjusted),
+        }
+
+    def _findings(self) -> list[str]:
+        if not self.complete:
+            return [
+                "Incomplete: the time limit stopped the search. Nothing is listed, for "
+                "self-sufficiency can be judged only when it has finished."
+            ]
+        lines = [
+            f"Critical value: {p_text(level, 3)} for pairs, and lower for larger sets."
+            for level in self.search["log10_critical"][:1]
+        ]
+        if not self:
+            return [*lines, "Found no itemset whose items go together more than chance explains."]
+        found = f"Found {counted(len(self), 'itemset')}, ranked by {self.settings['by']}"
+        if self.settings.get("hide_explained"):
+            return [*lines, f"{found}; those that their supersets explain are hidden."]
+        sufficient = int(self.itemsets.self_sufficient.sum())
+        return [*lines, f"{found}; self-sufficient (no superset explains them): {sufficient:,}."]
+
+    @classmethod
+    def _restore(cls, run: Run, document: dict[str, Any], fields: "Fields") -> Self:
+        items = fields.lists("items")
+        count, leverage, lift = map(fields.numbers, ("count", "leverage", "lift"))
+        sufficient = fields.numbers("self_sufficient")
+        found = Itemsets(items.padded(), count, leverage, lift, fields.log_p(), sufficient)
+        return cls(run, found, fields.log_p_adjusted(), items.names or ())

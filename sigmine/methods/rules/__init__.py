@@ -1,0 +1,1 @@
+"""Association rules: mine, holdout, evaluate, apply and explain."""

@@ -1,0 +1,57 @@
+"""Reads a rule as a user writes it: `a & b -> c`."""
+
+import re
+from collections.abc import Sequence
+
+from sigmine.errors import OptionError
+from sigmine.items.patterns import Literals, near_names
+from sigmine.options.choices import MAX_ANTECEDENT_ITEMS
+
+WrittenRule = str | tuple[Sequence[str], str]
+
+_ARROW = re.compile("(?=->|=>)")
+
+
+def parse_rule(rule: WrittenRule, literals: Literals) -> tuple[list[int], int]:
+    """The antecedent's literals in name order, and the consequent."""
+    names, last = _split(rule, literals) if isinstance(rule, str) else rule
+    names = [names] if isinstance(names, str) else names
+    if not 1 <= len(names) <= MAX_ANTECEDENT_ITEMS:
+        raise OptionError(f"A rule has 1 to {MAX_ANTECEDENT_ITEMS} antecedent items.")
+    *antecedent, consequent = found = [_literal(name, literals) for name in (*names, last)]
+    first_of_column: dict[int, str] = {}
+    for name, column in zip((*names, last), literals.columns[found].tolist(), strict=True):
+        if column in first_of_column:
+            raise OptionError(
+                f"{first_of_column[column]!r} and {name!r} cannot be in one rule: a rule uses "
+                "each item, and each column of a table, only once."
+            )
+        first_of_column[column] = name
+    return sorted(antecedent, key=literals.names.__getitem__), consequent
+
+
+def _literal(name: str, literals: Literals) -> int:
+    literal = literals.names.find(name)
+    if literal is None:
+        item = name.removeprefix(literals.names.prefix)
+        raise OptionError(f"The data has no item {item!r}{near_names(item, literals.names.items)}")
+    return literals.plain(literal)
+
+
+def _split(text: str, literals: Literals) -> tuple[list[str], str]:
+    """Names may hold arrows and ampersands themselves, so the longest known name wins."""
+
+    def is_known(name: str) -> bool:
+        return literals.names.find(name.strip()) is not None
+
+    sides = [(text[: at.start()], text[at.start() + 2 :]) for at in _ARROW.finditer(text)]
+    left, right = next((s for s in sides if is_known(s[1])), sides[-1] if sides else ("", ""))
+    if not left.strip() or not right.strip():
+        raise OptionError(f"Write the rule as 'a & b -> c', not {text!r}.")
+    pieces, names = left.split("&"), []
+    while pieces:
+        lengths = range(min(len(pieces), MAX_ANTECEDENT_ITEMS), 1, -1)
+        length = next((n for n in lengths if is_known("&".join(pieces[:n]))), 1)
+        names.append("&".join(pieces[:length]).strip())
+        del pieces[:length]
+    return names, right.strip()

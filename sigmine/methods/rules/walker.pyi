@@ -1,0 +1,3 @@
+from sigmine.engine.walker import Walker
+
+class RuleWalker(Walker): ...

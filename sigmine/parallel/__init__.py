@@ -1,0 +1,1 @@
+"""Runs tasks on threads or on Dask, within the limits of memory and processors."""

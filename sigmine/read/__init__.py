@@ -1,0 +1,1 @@
+"""Reads files, frames and baskets as rows of cells."""

@@ -1,0 +1,1 @@
+"""Typed sources: data frames, Arrow, Parquet and workbooks."""

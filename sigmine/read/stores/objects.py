@@ -1,0 +1,105 @@
+"""Reads Python objects: lists of baskets, NumPy arrays, sparse matrices and data frames."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from sigmine.columns.cells import Cells, spell, tidy
+from sigmine.columns.texts import Texts
+from sigmine.errors import DataError, OptionError
+from sigmine.read.parts import BasketPart, Intake, Part, Places, TablePart
+
+
+def object_parts(data: Any, intake: Intake) -> Iterator[Part]:
+    if hasattr(data, "tocsr"):
+        intake.description = "sparse matrix"
+        yield _sparse_part(data, intake)
+    elif isinstance(data, np.ndarray) and data.ndim == 2:
+        intake.description = "array"
+        yield _array_part(data, intake)
+    elif _holds_columns(data):
+        from sigmine.read.stores.frames import frame_parts
+
+        intake.description = "data frame"
+        yield from frame_parts(data, intake)
+    elif isinstance(data, Iterable) and not isinstance(data, bytes) and not hasattr(data, "read"):
+        intake.description = "Python lists"
+        yield _list_part(data.to_pylist() if hasattr(data, "to_pylist") else data, intake)
+    else:
+        raise DataError(
+            f"Cannot read a {type(data).__name__}. Pass a path, a data frame, a two-dimensional "
+            "array, a sparse matrix or a list of baskets."
+        )
+
+
+def _holds_columns(data: Any) -> bool:
+    if isinstance(data, np.ndarray):
+        return data.dtype.names is not None
+    is_series = hasattr(data, "dtype") or hasattr(data, "type")
+    if isinstance(data, Mapping) or hasattr(data, "collect") or hasattr(data, "columns"):
+        return True
+    return hasattr(data, "__arrow_c_stream__") and not is_series
+
+
+def _list_part(data: Iterable[Any], intake: Intake) -> Part:
+    rows = list(data)
+    for number, row in enumerate(rows, 1) if {*map(type, rows)} - {list, tuple, set} else ():
+        if isinstance(row, str | bytes | Mapping) or not hasattr(row, "__len__"):
+            raise DataError(f"Basket {number} is a {type(row).__name__}, not a list of items.")
+    if intake.layout not in (None, "baskets") or intake.options.item_column is not None:
+        if len(set(map(len, rows))) != 1:
+            raise DataError("The rows of a table must all have the same length.")
+        return _array_part(np.array(list(map(list, rows)), object), intake)
+    intake.layout = "baskets"
+    cells = _object_cells(list(chain.from_iterable(rows)))
+    starts = np.append(0, np.fromiter(map(len, rows), np.int64, len(rows)).cumsum())
+    return BasketPart(cells.texts(), starts, cells.codes.view(np.int32))
+
+
+def _object_cells(values: list[Any]) -> Cells:
+    try:
+        distinct = dict.fromkeys(values)
+    except TypeError as error:
+        raise DataError(f"An item must be a string or a number ({error}).") from None
+    code = {value: code for code, value in enumerate(distinct)}
+    codes = np.fromiter(map(code.__getitem__, values), np.uint32, len(values))
+    return Cells(tidy(Texts.of(map(spell, distinct)).trimmed()), codes)
+
+
+def _array_part(array: Any, intake: Intake) -> Part:
+    """Every row is kept, blank or not, so that the rows stay in step with other arrays."""
+    rows, width = array.shape
+    if not width:
+        raise DataError("The array has no columns.")
+    columns = [_array_cells(column) for column in array.T]
+    if intake.layout == "baskets":
+        return BasketPart.of_rows(columns)
+    names = [f"c{number}" for number in range(1, width + 1)]
+    return TablePart(names, columns, Places(intake.name, "row", np.arange(1, rows + 1)))
+
+
+def _array_cells(column: Any) -> Cells:
+    if hasattr(column, "mask"):
+        return _object_cells(column.ravel().tolist())
+    column = np.asarray(column).ravel()
+    if column.dtype.kind == "m":
+        column = column / np.timedelta64(1, "D")
+    if column.dtype == np.float64:
+        return Cells.of_floats(column)
+    if column.dtype.kind in "OUST":
+        return _object_cells(column.tolist())
+    values, codes = np.unique(column, return_inverse=True)
+    return Cells(Texts.of(values.astype(str).tolist()), codes.astype(np.uint32))
+
+
+def _sparse_part(matrix: Any, intake: Intake) -> BasketPart:
+    if intake.layout not in (None, "onehot") or matrix.ndim != 2:
+        raise OptionError("A sparse matrix must have two dimensions, and its layout is onehot.")
+    intake.layout = "onehot"
+    if (matrix := matrix.tocsr()).data.min(initial=0) < 0:
+        raise DataError("The sparse matrix has a negative entry, which is neither true nor false.")
+    ticks = matrix > 0
+    names = Texts.of(f"c{number}" for number in range(1, matrix.shape[1] + 1))
+    return BasketPart(names, ticks.indptr.astype(np.int64), ticks.indices.astype(np.int32))

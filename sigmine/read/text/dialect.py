@@ -1,0 +1,60 @@
+"""The delimiter of a text file, and the decimal mark that goes with it."""
+
+import re
+from collections.abc import Sequence
+
+from sigmine.options.reading import DecimalMark
+from sigmine.read.parts import Intake
+
+DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
+
+_SAMPLE_BYTES, _SAMPLE_LINES = 2**14, 100
+# Numbers that can be read in one way only: not three digits after a mark that could group them.
+_DECIMAL = r"^-?(?:[\d{other}]*\d{mark}(?:\d\d?|\d{{4,}})|0{mark}\d+)$"
+
+
+def find_delimiter(text: bytes, intake: Intake) -> str:
+    if intake.options.delimiter:
+        return intake.options.delimiter
+    if hint := re.match(rb"(?i)sep=([,;\t|])", text):
+        return hint[1].decode()
+    sample = text[:_SAMPLE_BYTES].replace(b"\0", b"").decode(errors="ignore")
+    lines = [line.strip() for line in sample.splitlines()[:_SAMPLE_LINES]]
+    spread = {mark: sum(mark in line for line in lines) for mark in DELIMITERS}
+    # A mark on hardly any lines is part of some value. Spaces separate only if nothing else does.
+    marks = [mark for mark in ",;\t|" if spread[mark] > max(spread.values()) / 20]
+    if not marks:
+        return " " if _splits_at_spaces(lines, intake) else ","
+    if len(marks) == 1:
+        return marks[0]
+    from clevercsv.consistency import ConsistencyDetector
+
+    dialect = ConsistencyDetector().detect("\n".join(lines), delimiters=marks)
+    return (
+        dialect.delimiter if dialect and dialect.delimiter else max(marks, key=spread.__getitem__)
+    )
+
+
+def _splits_at_spaces(lines: Sequence[str], intake: Intake) -> bool:
+    if intake.layout in ("table", "onehot"):  # or it has one column
+        return len({len(line.split()) for line in lines[:-1] or lines if line}) == 1
+    return not (intake.like and intake.like.layout != "table" and _has_spaced_item(lines, intake))
+
+
+def _has_spaced_item(lines: Sequence[str], intake: Intake) -> bool:
+    spaced = {line for line in lines if " " in line}
+    return intake.like is not None and not spaced.isdisjoint(intake.like.item_names)
+
+
+def usual_decimal(
+    rows: Sequence[Sequence[str]], delimiter: str, earlier: DecimalMark | None
+) -> DecimalMark | None:
+    """The mark that the first rows show, else that of earlier data or of the delimiter, if any."""
+    if delimiter in ", ":
+        return None if earlier == "," else "."
+    cells = "\n".join(set().union(*rows))
+    points = re.search(_DECIMAL.format(mark=r"\.", other=","), cells, re.MULTILINE)
+    commas = re.search(_DECIMAL.format(mark=",", other="."), cells, re.MULTILINE)
+    if bool(points) != bool(commas):
+        return "." if points else ","
+    return earlier or (None if delimiter == ";" else ".")

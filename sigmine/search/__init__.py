@@ -1,1 +1,0 @@
-"""The compiled searches, and the runners that spread their tasks."""

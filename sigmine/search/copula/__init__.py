@@ -1,1 +1,0 @@
-"""The search behind `ctarone`: sets of features whose product of ranks differs by class."""

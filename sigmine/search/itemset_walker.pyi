@@ -1,3 +1,0 @@
-from sigmine.search.walker import Walker
-
-class ItemsetWalker(Walker): ...

@@ -1,0 +1,52 @@
+import threading
+import time
+
+import pytest
+
+from sigmine.parallel.runner import ThreadRunner
+
+
+class Echo:
+    def run(self, task, hint, stop):
+        if task == "fail":
+            raise ArithmeticError(task)
+        while task == "wait" and not stop[0]:
+            time.sleep(0.001)
+        return task, hint, threading.get_ident()
+
+
+def run(runner, tasks, **options):
+    parts = []
+    with runner:
+        done = runner.run(Echo(), tasks, parts.append, hint=parts.__len__, stage="Echo", **options)
+    return done, parts
+
+
+def test_each_task_gets_a_hint_from_the_parts_before_it():
+    done, parts = run(ThreadRunner(1), "abc")
+    assert done
+    assert [part[:2] for part in parts] == [("a", 0), ("b", 1), ("c", 2)]
+    assert threading.get_ident() not in {part[2] for part in parts}
+
+
+def test_the_time_limit_stops_running_tasks_and_keeps_their_parts():
+    done, parts = run(ThreadRunner(2, time_limit=0.3), ["wait", "wait", "never"])
+    assert not done
+    assert [part[0] for part in parts] == ["wait", "wait"]
+
+
+def test_untimed_work_runs_after_the_time_limit():
+    done, parts = run(ThreadRunner(2, time_limit=1e-9), "abc", timed=False)
+    assert done
+    assert len(parts) == 3
+
+
+def test_an_error_in_one_task_stops_the_others():
+    with pytest.raises(ArithmeticError):
+        run(ThreadRunner(2), ["wait", "fail"])
+
+
+def test_progress_ends_at_the_total():
+    calls = []
+    run(ThreadRunner(2, progress=lambda *call: calls.append(call)), "abc")
+    assert calls[-1] == ("Echo", 3, 3)
