@@ -15,7 +15,10 @@ OPTION_SPELLING = ContextVar[Callable[[str, object], str]]("spelling", default=_
 
 
 def option(name: str, value: object = None) -> str:
-    """An option as its user would type it: `bins=0` in Python, `--bins 0` on the command line."""
+    """An option as its user would type it: `bins=0` in Python, `--bins 0` on the command line.
+
+    True is a switch, a list repeats the option, and None leaves the value out.
+    """
     return OPTION_SPELLING.get()(name, value)
 
 
@@ -29,8 +32,9 @@ def listing(texts: Sequence[str], most: int = 5) -> str:
     return ", ".join(map(quote, texts[:most])) + more
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def plural(count: int, noun: str, nouns: str | None = None) -> str:
+    """`1 row`, `1,200 rows`. Give `nouns` where an s does not make the plural."""
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 
 def find_column(wanted: str | int, names: Sequence[str], source: str) -> int:
@@ -47,9 +51,16 @@ def find_column(wanted: str | int, names: Sequence[str], source: str) -> int:
 
 
 def suggestion(wanted: str, names: Iterable[str]) -> str:
+    """What to say about a column that is not among `names`."""
+    names = list(names)
+    fallback = f"Its columns are {listing(names, 8)}." if names else "It has none."
+    return did_you_mean(wanted, names).lstrip() or fallback
+
+
+def did_you_mean(wanted: str, names: Iterable[str]) -> str:
+    """A sentence to append, with its leading space, or nothing where no name is near."""
     from difflib import get_close_matches
 
     by_fold = {name.casefold(): name for name in names}
-    if near := get_close_matches(wanted.casefold(), by_fold):
-        return f"Did you mean {listing([by_fold[name] for name in near])}?"
-    return f"Its columns are {listing(list(by_fold.values()), 8)}." if by_fold else "It has none."
+    near = get_close_matches(wanted.casefold(), by_fold)
+    return f" Did you mean {' or '.join(quote(by_fold[name]) for name in near)}?" if near else ""

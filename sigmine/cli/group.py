@@ -1,6 +1,7 @@
 """The `sigmine` command, and the one place where failures become exit statuses."""
 
 import os
+import shlex
 import sys
 from importlib import import_module
 from typing import Any, NoReturn
@@ -10,6 +11,7 @@ import click
 from sigmine.errors import OptionError, SigmineError
 from sigmine.output.escape import inert
 from sigmine.version import __version__
+from sigmine.wording import OPTION_SPELLING
 
 BAD_DATA, BAD_USAGE, OUT_OF_TIME, INTERRUPTED = 1, 2, 3, 130
 
@@ -32,6 +34,7 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        previous = OPTION_SPELLING.set(as_flag)
         try:
             return super().invoke(ctx)
         except OptionError as error:
@@ -50,6 +53,17 @@ class _Commands(click.Group):
         except OSError as error:
             _discard_output()
             _fail(BAD_DATA, f"Error: {error}")
+        finally:
+            OPTION_SPELLING.reset(previous)
+
+
+def as_flag(name: str, value: object) -> str:
+    """An option as a shell takes it, so that advice can be pasted."""
+    flag = "--" + name.replace("_", "-")
+    if value is None or value is True:
+        return flag
+    values = value if isinstance(value, list | tuple) else [value]
+    return " ".join(f"{flag} {shlex.quote(str(each))}" for each in values)
 
 
 def _fail(status: int, message: str) -> NoReturn:
