@@ -5,7 +5,7 @@ import pkgutil
 import queue
 import threading
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import CancelledError
 from functools import lru_cache, partial
 from typing import Any
@@ -18,16 +18,19 @@ from sigmine.parallel.runner import (
     Part,
     Progress,
     Runner,
+    Stop,
     Task,
     ThreadRunner,
+    task_sizes,
 )
 from sigmine.version import __version__
+from sigmine.wording import option
 
 try:
     from distributed import Client, Future, KilledWorker
 except ImportError as error:
     raise OptionError(
-        "--scheduler needs Dask: install sigmine with its 'cluster' extra."
+        f"{option('scheduler')} needs Dask: install sigmine with its 'cluster' extra."
     ) from error
 
 CONNECT_SECONDS = 5
@@ -65,37 +68,38 @@ class ClusterRunner(Runner):
         hint: Callable[[], Hint],
         stage: str,
         timed: bool = True,
+        weights: Iterable[float] | None = None,
     ) -> bool:
         token = f"sigmine-{uuid.uuid4().hex}"
         ended: queue.SimpleQueue[Future[Part]] = queue.SimpleQueue()
-        running: set[Future[Part]] = set()
+        running: dict[Future[Part], int] = {}
+        sizes = task_sizes(tasks, weights)
         started, done, stopping = 0, 0, False
         try:
             while running or (started < len(tasks) and not stopping):
                 if not stopping and timed and self._out_of_time():
                     stopping = True
                     self._client.run(_stop, token, on_error="ignore")
-                while not stopping and started < min(
-                    len(tasks), done + TASKS_PER_THREAD * self.workers
-                ):
+                room = TASKS_PER_THREAD * self.workers
+                while not stopping and started < len(tasks) and len(running) < room:
                     call = partial(_run_task, token, tasks[started], hint())
                     future = self._client.submit(call, self._send(job), key=(token, started))
                     future.add_done_callback(ended.put)
-                    running.add(future)
+                    running[future] = sizes[started]
                     started += 1
                 with contextlib.suppress(queue.Empty):
                     future = ended.get(timeout=POLL_SECONDS)
-                    running.remove(future)
+                    size = running.pop(future)
                     collect(future.result())
-                    done += not stopping
-                self._report(stage, done, len(tasks))
+                    done += 0 if stopping else size
+                self._report(stage, done, sum(sizes))
         except (CancelledError, KilledWorker, OSError) as error:
             raise ResourceError(f"The cluster could not finish the search: {error}") from error
         finally:
             if running and self._client.status == "running":
                 self._client.cancel(list(running))
                 self._client.run(_stop, token, on_error="ignore")
-        return done == len(tasks)
+        return done == sum(sizes)
 
     def close(self) -> None:
         self._sent = None
@@ -136,8 +140,8 @@ _flag_lock = threading.Lock()
 
 
 @lru_cache(maxsize=1024)
-def _stop_flag(token: str) -> bytearray:
-    return bytearray(1)
+def _stop_flag(token: str) -> Stop:
+    return Stop(1)
 
 
 def _stop(token: str) -> None:

@@ -5,8 +5,9 @@ import os
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from typing import Protocol, Self, TypeVar
 
 Task = TypeVar("Task")
@@ -17,7 +18,9 @@ _Hint_contra = TypeVar("_Hint_contra", contravariant=True)
 _Part_co = TypeVar("_Part_co", covariant=True)
 
 Progress = Callable[[str, int, int], None]
-"""Called now and then with the stage's name, the tasks done and the tasks in all."""
+"""Called now and then with the stage's name, the work done and the work in all."""
+Stop = bytearray
+"""One byte that is set to end running tasks early. Compiled code reads it with `stop.is_set`."""
 
 POLL_SECONDS = 0.05
 
@@ -25,7 +28,7 @@ POLL_SECONDS = 0.05
 class Job(Protocol[_Task_contra, _Hint_contra, _Part_co]):
     """The data and settings that tasks share. A job, its tasks, hints and parts all pickle."""
 
-    def run(self, task: _Task_contra, hint: _Hint_contra, stop: bytearray) -> _Part_co:
+    def run(self, task: _Task_contra, hint: _Hint_contra, stop: Stop) -> _Part_co:
         """Do one task, without the GIL. Return early, with what is done, once `stop[0]` is set.
 
         Many threads call this at once. The hint may only save work, never change the result.
@@ -52,18 +55,20 @@ class Runner(ABC):
         hint: Callable[[], Hint],
         stage: str,
         timed: bool = True,
+        weights: Iterable[float] | None = None,
     ) -> bool:
         """Start the tasks in order, each with a fresh hint, and collect their parts as they end.
 
         `collect` and `hint` are never called at the same time. Returns False if the time limit
-        cut the work short, which it does only to `timed` work.
+        cut the work short, which it does only to `timed` work. Progress counts the tasks, or sums
+        their `weights`: the work expected of each, rounded up to a whole number.
         """
 
     def run_briefly(
         self, job: Job[Task, Hint, Part], task: Task, hint: Hint, collect: Callable[[Part], None]
     ) -> None:
         """Run in this thread a task that is too short to be worth a worker, or stopping."""
-        collect(job.run(task, hint, bytearray(1)))
+        collect(job.run(task, hint, Stop(1)))
 
     @abstractmethod
     def close(self) -> None:
@@ -81,6 +86,10 @@ class Runner(ABC):
     def _report(self, stage: str, done: int, total: int) -> None:
         if self._progress:
             self._progress(stage, done, total)
+
+
+def task_sizes(tasks: Sequence[object], weights: Iterable[float] | None) -> list[int]:
+    return [1] * len(tasks) if weights is None else [max(math.ceil(size), 1) for size in weights]
 
 
 def usable_cores() -> int:
@@ -112,9 +121,11 @@ class ThreadRunner(Runner):
         hint: Callable[[], Hint],
         stage: str,
         timed: bool = True,
+        weights: Iterable[float] | None = None,
     ) -> bool:
-        stop, lock = bytearray(1), threading.Lock()
-        started = done = 0
+        stop, lock = Stop(1), threading.Lock()
+        sizes = task_sizes(tasks, weights)
+        started, done, total = 0, 0, sum(sizes)
 
         def work() -> None:
             nonlocal started, done
@@ -122,28 +133,28 @@ class ThreadRunner(Runner):
                 with lock:
                     if stop[0] or started == len(tasks):
                         return
-                    task, task_hint = tasks[started], hint()
+                    task, size, task_hint = tasks[started], sizes[started], hint()
                     started += 1
                 part = job.run(task, task_hint, stop)
                 with lock:
                     collect(part)
-                    done += not stop[0]
+                    done += 0 if stop[0] else size
 
         stop[0] = timed and self._out_of_time()
         running = set()
         try:
             for _ in range(min(self.workers, len(tasks))):
-                running.add(self._pool.submit(work))
+                running.add(self._pool.submit(copy_context().run, work))
             while running:
                 ended, running = wait(running, POLL_SECONDS, FIRST_EXCEPTION)
                 for worker in ended:
                     worker.result()
                 stop[0] = timed and self._out_of_time()
-                self._report(stage, done, len(tasks))
+                self._report(stage, done, total)
         finally:
             stop[0] = True
             wait(running)
-        return done == len(tasks)
+        return done == total
 
     def close(self) -> None:
         self._pool.shutdown()

@@ -4,12 +4,15 @@ import time
 import pytest
 
 from sigmine.parallel.runner import ThreadRunner
+from sigmine.wording import OPTION_SPELLING, option
 
 
 class Echo:
     def run(self, task, hint, stop):
         if task == "fail":
             raise ArithmeticError(task)
+        if task == "advise":
+            task = option("top")
         while task == "wait" and not stop[0]:
             time.sleep(0.001)
         return task, hint, threading.get_ident()
@@ -50,3 +53,17 @@ def test_progress_ends_at_the_total():
     calls = []
     run(ThreadRunner(2, progress=lambda *call: calls.append(call)), "abc")
     assert calls[-1] == ("Echo", 3, 3)
+
+
+def test_progress_sums_the_weights_of_the_tasks_that_ended():
+    calls = []
+    runner = ThreadRunner(1, time_limit=0.3, progress=lambda *call: calls.append(call))
+    run(runner, ["a", "b", "wait"], weights=[0.0, 6.5, 100])
+    assert calls[-1] == ("Echo", 8, 108)
+
+
+def test_a_task_spells_options_as_its_caller_does():
+    before = OPTION_SPELLING.set(lambda name, _: name.upper())
+    _, parts = run(ThreadRunner(2), ["advise"] * 4)
+    OPTION_SPELLING.reset(before)
+    assert [part[0] for part in parts] == ["TOP"] * 4
