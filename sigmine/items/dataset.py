@@ -7,6 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from sigmine.columns.baskets import Baskets as Baskets
+
 # The code of a table cell. Code FIRST_VALUE + k stands for the column's k-th item.
 MISSING = 0
 NO_ITEM = 1  # known, but no item: a value that was not seen in learning, or a blank tick box
@@ -20,14 +22,6 @@ class CodedColumn:
     name: str
     items: range
     codes: NDArray[np.uint8] | NDArray[np.uint16] | NDArray[np.uint32]
-
-
-@dataclass(frozen=True, eq=False)
-class Baskets:
-    """Row r holds `items[starts[r]:starts[r + 1]]`, each once, in any order."""
-
-    starts: NDArray[np.int64]
-    items: NDArray[np.int32]
 
 
 @dataclass(frozen=True, eq=False)
