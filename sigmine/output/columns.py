@@ -1,7 +1,7 @@
 """The kinds of column that the writers take. All are arrays: no Python object per row."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
@@ -111,8 +111,9 @@ class PValues:
         return self.values().tolist()  # type: ignore[no-any-return]
 
 
-Column: TypeAlias = Lists | Names | PValues | NDArray[Any]
-Columns: TypeAlias = Mapping[str, Column]
+OutputColumn: TypeAlias = Lists | Names | PValues | NDArray[Any]
+Column: TypeAlias = OutputColumn
+Columns: TypeAlias = Mapping[str, OutputColumn]
 
 
 def row_count(columns: Columns) -> int:
@@ -121,3 +122,10 @@ def row_count(columns: Columns) -> int:
 
 def take_rows(columns: Columns, start: int, stop: int) -> Columns:
     return {name: column[start:stop] for name, column in columns.items()}
+
+
+def blocks(batches: Iterable[Columns], rows: int) -> Iterator[Columns]:
+    """The batches in pieces of at most so many rows, and none empty."""
+    for batch in batches:
+        for start in range(0, row_count(batch), rows):
+            yield take_rows(batch, start, start + rows)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.output.columns import Column, Columns, Lists, Names, PValues
+from sigmine.output.columns import Columns, Lists, Names, OutputColumn, PValues
 from sigmine.output.escape import one_line
 from sigmine.output.spelling import p_text
 
@@ -40,7 +40,7 @@ def heading(name: str) -> str:
     return name.replace("_", " ") if name.isidentifier() else one_line(name)
 
 
-def spell(column: Column) -> list[list[str]]:
+def spell(column: OutputColumn) -> list[list[str]]:
     if isinstance(column, Lists):
         return [_pieces(row, column.separator.rstrip()) for row in column.tolist()]
     if isinstance(column, Names):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from sigmine.errors import DataError, OptionError
+from sigmine.wording import option
 
 ROW_FORMATS = ("table", "csv", "tsv", "json", "jsonl", "parquet")
 FORMATS = (*ROW_FORMATS, "html")
@@ -22,7 +23,7 @@ def choose_format(path: Path | None, named: str | None, allowed: Sequence[str]) 
     if named not in allowed:
         subject = f"'{path}'" if path else f"'{named}'"
         raise OptionError(
-            f"Cannot tell how to write {subject}: its extension, or --format, "
+            f"Cannot tell how to write {subject}: its extension, or {option('format')}, "
             f"must be one of {', '.join(allowed)}."
         )
     return named

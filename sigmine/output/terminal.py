@@ -53,7 +53,7 @@ def write_table(batches: Iterable[Columns], stream: IO[bytes]) -> None:
         else:
             write_plain([first], stream)
         if total > row_count(first):
-            more = f"The first {row_count(first):,} of {total:,}. A pipe or -o FILE gets them all."
+            more = f"The first {row_count(first):,} of {total:,}. A pipe or a file gets them all."
             console.print(more, style="italic")
 
 

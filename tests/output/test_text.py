@@ -7,7 +7,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from sigmine.output import text
+from sigmine.output import delimited, text
 from sigmine.output.arrow import to_table
 from sigmine.output.columns import LN10, Lists, Names, PValues, take_rows
 from sigmine.output.spelling import p_text
@@ -20,7 +20,7 @@ def written(write, *batches, **options):
 
 
 def csv_rows(*batches, delimiter=","):
-    content = written(text.write_delimited, *batches, delimiter=delimiter)
+    content = written(delimited.write_delimited, *batches, delimiter=delimiter)
     return list(csv.DictReader(io.StringIO(content, newline=""), delimiter=delimiter))
 
 
@@ -50,6 +50,7 @@ def test_p_values_are_spelt_in_full(value, digits, expected):
 @pytest.mark.parametrize("seed", range(5))
 def test_every_format_reads_back_as_the_columns(seed, monkeypatch):
     monkeypatch.setattr(text, "BLOCK_ROWS", 7)
+    monkeypatch.setattr(delimited, "BLOCK_ROWS", 7)
     random, rows = np.random.default_rng(seed), 60
     names = ["".join(random.choice(list('ab,;"é \t\n寿'), 4)).join("<>") for _ in range(30)]
     matrix = random.integers(0, 30, (rows, 3), np.int32)
@@ -87,12 +88,12 @@ def test_json_has_null_where_csv_has_inf_or_nothing():
     columns = {"ratio": np.array([math.inf, math.nan, 2.0]), "n": np.arange(3)}
     lines = written(text.write_jsonl, columns).splitlines()
     assert [json.loads(line, parse_constant=refuse)["ratio"] for line in lines] == [None, None, 2]
-    assert [row["ratio"] for row in csv_rows(columns)] == ["inf", "", "2.0"]
+    assert [row["ratio"] for row in csv_rows(columns)] == ["inf", "", "2"]
 
 
 def test_no_rows_still_give_a_header_and_valid_json():
     columns = {"items": Lists.from_padded(np.zeros((0, 0), np.int32), []), "n": np.arange(0)}
-    assert written(text.write_delimited, columns, delimiter=",") == "items,n\n"
+    assert written(delimited.write_delimited, columns, delimiter=",") == "items,n\n"
     assert written(text.write_plain, columns) == ""
     assert to_table([columns]).column_names == ["items", "n"]
     stream = io.BytesIO()
@@ -139,6 +140,6 @@ def test_each_name_is_looked_up_once_however_many_rows_hold_it():
             asked.append(at)
             return super().__getitem__(at)
 
-    column = Names(np.tile([5, 2], 3 * text.BLOCK_ROWS), Watched("abcdefg"))
-    written(text.write_delimited, {"name": column}, delimiter=",")
+    column = Names(np.tile([5, 2], 3 * delimited.BLOCK_ROWS), Watched("abcdefg"))
+    written(delimited.write_delimited, {"name": column}, delimiter=",")
     assert sorted(asked) == [2, 5]

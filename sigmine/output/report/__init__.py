@@ -9,7 +9,7 @@ from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from sigmine.output.columns import Column, Columns, Lists, PValues, row_count, take_rows
+from sigmine.output.columns import Columns, Lists, OutputColumn, PValues, row_count, take_rows
 from sigmine.output.display import heading, spell
 from sigmine.output.escape import one_line
 from sigmine.version import __version__
@@ -79,7 +79,7 @@ def _data(report: Report) -> dict[str, Any]:
     }
 
 
-def _values(column: Column) -> list[float] | None:
+def _values(column: OutputColumn) -> list[float] | None:
     """Finite numbers to sort and plot by, or None for text."""
     values = column.log10() if isinstance(column, PValues) else column
     if not isinstance(values, np.ndarray):
