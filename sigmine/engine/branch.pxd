@@ -1,11 +1,11 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from sigmine.engine.buffer cimport Buffer
 from sigmine.engine.cover cimport Cover
 from sigmine.engine.index cimport Index
 from sigmine.engine.kernels cimport Lanes
 from sigmine.engine.tally cimport Tally
+from sigmine.parallel.buffer cimport Buffer
 
 cdef enum:
     LEVEL_GROWTH = 8  # a guess at the work below a cover, as a multiple of its own

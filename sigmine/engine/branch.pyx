@@ -5,7 +5,6 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from sigmine.engine.buffer cimport Buffer, reserve
 from sigmine.engine.cover cimport Cover, stride_for
 from sigmine.engine.index cimport NO_LITERAL, Index, is_negation, item_of, known_set, total_of
 from sigmine.engine.kernels cimport (
@@ -13,6 +12,7 @@ from sigmine.engine.kernels cimport (
     field, has_bit, lowest_bit, set_bit, words_for
 )
 from sigmine.engine.tally cimport Tally, rows_holding
+from sigmine.parallel.buffer cimport Buffer, reserve
 
 # A child is dense if that takes at most twice the memory of its rows' items, or very little.
 DENSE_LANES_PER_ITEM = 64
@@ -210,7 +210,7 @@ cdef class Branch:
         """Give the child of a sparse parent its rows: as a list, or as bits where that pays."""
         cdef const Lanes *child = &self.cover.lanes
         cdef size_t words = self.rows // 32 + 1
-        cdef double row_cost = 30 + 4 * self.index.row_size, by_lists = 0
+        cdef double row_cost = self.index.row_cost, by_lists = 0
         self.cover.is_dense = False
         self.cover.map_items()
         if subtracts(self, parent):

@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from sigmine.engine.buffer cimport Buffer
 from sigmine.engine.index cimport MOST_LITERALS, Index
+from sigmine.parallel.buffer cimport Buffer
 
 cdef extern from *:
     ctypedef unsigned long long uint128_t "unsigned __int128"

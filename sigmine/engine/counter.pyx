@@ -5,11 +5,11 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from sigmine.engine.buffer cimport Buffer, reserve
 from sigmine.engine.index cimport (
     MOST_LITERALS, NO_LITERAL, Index, is_negation, item_of, known_set, total_of
 )
 from sigmine.engine.kernels cimport lowest_bit
+from sigmine.parallel.buffer cimport Buffer, reserve
 
 cdef enum:
     SLOT_BITS = 13

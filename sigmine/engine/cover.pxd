@@ -1,9 +1,9 @@
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
 
-from sigmine.engine.buffer cimport Buffer
 from sigmine.engine.index cimport Index
 from sigmine.engine.kernels cimport Lanes, Matrix
+from sigmine.parallel.buffer cimport Buffer
 
 
 @cython.final

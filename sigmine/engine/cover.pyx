@@ -8,13 +8,13 @@ cimport cython
 from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from sigmine.engine.buffer cimport Buffer, reserve
 from sigmine.engine.index cimport Index, is_negation, item_of, missing_item, total_of
 from sigmine.engine.kernels cimport (
     BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, SLACK, TOTAL, Lanes, Matrix, field,
     has_bit, set_bit
 )
 from sigmine.engine.row_reader cimport read_rows, room_for
+from sigmine.parallel.buffer cimport Buffer, reserve
 
 
 @cython.final

@@ -1,9 +1,9 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from sigmine.engine.buffer cimport Buffer
-from sigmine.stats.fisher cimport Factorials
 from sigmine.engine.kernels cimport Kernels
+from sigmine.parallel.buffer cimport Buffer
+from sigmine.stats.fisher cimport Factorials
 
 cdef enum:
     NO_LITERAL = -1
@@ -19,7 +19,7 @@ cdef struct RowSet:
 cdef class Index:
     cdef readonly object dataset, item_counts
     cdef readonly int32_t rows, items
-    cdef readonly double row_size
+    cdef readonly double row_size, row_cost
     cdef const Kernels *kernels
     cdef Factorials factorials
     cdef size_t words

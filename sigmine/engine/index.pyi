@@ -8,6 +8,7 @@ class Index:
     rows: int
     items: int
     row_size: float
+    row_cost: float
     item_counts: NDArray[np.int64]
     def __init__(self, dataset: Dataset) -> None: ...
     def literal_counts(self) -> NDArray[np.int32]: ...

@@ -7,22 +7,20 @@ item. Numbers past the negations stand for further row sets, which count like an
 
 import numpy as np
 
-from sigmine.items.dataset import FIRST_VALUE, MISSING, NO_ITEM, Baskets
+from sigmine.columns.rows import count_codes
+from sigmine.engine.row_lists import row_lists
+from sigmine.items.dataset import FIRST_VALUE, MISSING
 from sigmine.parallel.memory import require_memory
 
 cimport cython
 from libc.math cimport lgamma
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from sigmine.engine.buffer cimport Buffer, reserve
-from sigmine.stats.fisher cimport stirling
+from sigmine.columns.rows cimport Code
 from sigmine.engine.kernels cimport choose_kernels, has_bit, lowest_bit, set_bit
-
-ctypedef fused code_t:
-    uint8_t
-    uint16_t
-    uint32_t
+from sigmine.parallel.buffer cimport Buffer, reserve
+from sigmine.stats.fisher cimport stirling
 
 cdef enum:
     # An item in one row of 256 has a bitset, and one in fewer than 1 of 64 has a list. Those
@@ -46,6 +44,7 @@ cdef class Index:
         columns = dataset.columns
         self.item_counts, missing = count_items(dataset)
         self.row_size = self.item_counts.sum() / max(1, self.rows)
+        self.row_cost = 30 + 4 * self.row_size  # of reading one row's items, in cycles
         self.has_missing = len(missing) > 0
         self.everything = 2 * self.items
         self.first_size_class = self.everything + 1 + len(missing)
@@ -123,11 +122,9 @@ cdef class Index:
         """Make `row_starts` and `row_items` usable, which only sparse data needs."""
         if self.row_starts != NULL:
             return 0
-        cells, columns = self.dataset.baskets, self.dataset.columns
-        if cells is None:
-            missing = [missing_item(self, column.items.start) for column in columns]
-            cells = table_as_baskets(columns, missing, self.rows)
-            self.arrays.append(cells)
+        markers = [missing_item(self, column.items.start) for column in self.dataset.columns]
+        cells = row_lists(self.dataset, dict(enumerate(markers)))
+        self.arrays.append(cells)
         cdef const int64_t[::1] starts = cells.starts
         cdef const int32_t[::1] items = cells.items
         self.longest_row = np.diff(cells.starts).max()
@@ -287,7 +284,7 @@ cdef void add_baskets(Index index, const int64_t[::1] starts, const int32_t[::1]
                 add_row(index.sets + items[at], row)
 
 
-def add_column(Index index, const code_t[::1] codes, int32_t first_item):
+def add_column(Index index, const Code[::1] codes, int32_t first_item):
     cdef uint32_t first_code = FIRST_VALUE
     with nogil:
         for row in range(index.rows):
@@ -299,39 +296,10 @@ def count_items(dataset):
     """The rows that hold each item, and the numbers of the columns with missing cells."""
     counts, missing = np.zeros(len(dataset.item_names), np.int64), []
     if dataset.baskets:
-        tally(dataset.baskets.items.view(np.uint32), counts)
+        counts = count_codes(dataset.baskets.items.view(np.uint32), len(counts))
     for number, column in enumerate(dataset.columns):
-        by_code = np.zeros(FIRST_VALUE + len(column.items), np.int64)
-        tally(column.codes, by_code)
+        by_code = count_codes(column.codes, FIRST_VALUE + len(column.items))
         counts[column.items.start:column.items.stop] = by_code[FIRST_VALUE:]
         if by_code[MISSING]:
             missing.append(number)
     return counts, missing
-
-
-def tally(const code_t[::1] codes, int64_t[::1] counts):
-    with nogil:
-        for at in range(codes.shape[0]):
-            counts[codes[at]] += 1
-
-
-def table_as_baskets(columns, missing_items, rows):
-    starts = np.zeros(rows + 1, np.int64)
-    for column in columns:
-        starts[1:] += column.codes != NO_ITEM
-    np.cumsum(starts, out=starts)
-    items, ends = np.empty(starts[rows], np.int32), starts[:rows].copy()
-    for column, missing in zip(columns, missing_items):
-        item_of_code = np.arange(-FIRST_VALUE, len(column.items), dtype=np.int32)
-        item_of_code += column.items.start
-        item_of_code[MISSING], item_of_code[NO_ITEM] = missing, NO_LITERAL
-        append_column(column.codes, item_of_code, ends, items)
-    return Baskets(starts, items)
-
-
-def append_column(const code_t[::1] codes, const int32_t[::1] item_of_code, int64_t[::1] ends,
-                  int32_t[::1] items):
-    for row in range(codes.shape[0]):
-        if item_of_code[codes[row]] != NO_LITERAL:
-            items[ends[row]] = item_of_code[codes[row]]
-            ends[row] += 1

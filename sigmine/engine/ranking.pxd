@@ -2,7 +2,7 @@ cimport cython
 from libc.math cimport fabs
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from sigmine.engine.buffer cimport Buffer
+from sigmine.parallel.buffer cimport Buffer
 
 cdef enum Measure:
     LEVERAGE

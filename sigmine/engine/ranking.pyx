@@ -4,12 +4,13 @@
 import numpy as np
 
 from sigmine.parallel.memory import require_memory
+from sigmine.wording import option
 
 cimport cython
 from libc.stdint cimport SIZE_MAX, int32_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
-from sigmine.engine.buffer cimport Buffer, reserve
+from sigmine.parallel.buffer cimport Buffer, reserve
 
 cdef extern from *:
     ctypedef unsigned long long uint128_t "unsigned __int128"
@@ -182,7 +183,8 @@ def require_room(entries, bytes_each):
     require_memory(
         entries * bytes_each,
         f"Listing {entries:,} results, with more to come,",
-        lambda free: f"--top {free // bytes_each // 2} would fit; so might a higher --min-count.",
+        lambda free: f"{option('top', free // bytes_each // 2)} would fit; so might a higher "
+        f"{option('min_count')}.",
     )
 
 

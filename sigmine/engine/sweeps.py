@@ -41,7 +41,7 @@ class Task(NamedTuple):
     shares: int
 
 
-class Part(NamedTuple):
+class Walked(NamedTuple):
     positions: NDArray[np.int32]
     entries: bytes
     outcomes: NDArray[np.uint8]
@@ -74,7 +74,7 @@ class SearchJob:
         kept = extends | (needs > 0)
         return lay_out(self.index, self.order[kept], needs[kept], extends[kept])
 
-    def run(self, task: Task, floor: bytes, stop: bytearray) -> Part:
+    def run(self, task: Task, floor: bytes, stop: bytearray) -> Walked:
         with self._lock:
             if self._root is None or self._root[0] != task.sweep:
                 self._root = None  # frees the last sweep's before the next is built
@@ -82,7 +82,7 @@ class SearchJob:
             root, walker = self._root[1], self._take_walker(task.sweep)
         found = walker.walk(root, task.positions, task.share, task.shares, floor, stop)
         self._idle.append((walker, task.sweep))
-        return Part(task.positions, *found)
+        return Walked(task.positions, *found)
 
     def _take_walker(self, sweep: Sweep | None) -> Walker:
         if self._idle:
@@ -104,7 +104,7 @@ class Search:
         self._is_sparse = False
         self._last_places = np.zeros(len(self.outcomes), np.intp)
         # Until a sweep has measured it, a root's work is that of one count, by lists or by bits.
-        by_lists = job.totals * (30 + 4 * job.index.row_size)
+        by_lists = job.totals * job.index.row_cost
         self.work = np.minimum(by_lists, job.index.rows * len(job.order) / 512) + 1000
 
     def run(self, stage: str) -> bool:
@@ -155,7 +155,7 @@ class Search:
         self.outcomes[roots[positions]] = HOPELESS
         self.work[:] = 0
 
-        def collect(part: Part) -> None:
+        def collect(part: Walked) -> None:
             self.ranking.merge(part.entries)
             done = roots[part.positions]
             self.outcomes[done] = np.maximum(self.outcomes[done], part.outcomes)

@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from sigmine.engine.buffer cimport Buffer
 from sigmine.engine.index cimport Index, is_negation, item_of, missing_item
+from sigmine.parallel.buffer cimport Buffer
 
 
 @cython.final

@@ -5,9 +5,9 @@ cimport cython
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
-from sigmine.engine.buffer cimport Buffer, reserve
 from sigmine.engine.index cimport Index
 from sigmine.engine.row_reader cimport read_rows, room_for
+from sigmine.parallel.buffer cimport Buffer, reserve
 
 cdef enum:
     ROWS_AT_ONCE = 128

@@ -8,8 +8,7 @@ import numpy as np
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-cdef extern from *:
-    int lowest_bit "__builtin_ctzll"(unsigned long long) nogil
+from sigmine.engine.kernels cimport lowest_bit
 
 cdef enum:
     BLOCK = 64
@@ -17,7 +16,7 @@ cdef enum:
 
 @cython.final
 @cython.internal
-cdef class Lists:
+cdef class RowRules:
     """A list of rules for each row, filled one block of rows at a time."""
 
     cdef int64_t[::1] starts
@@ -102,7 +101,8 @@ cdef class Matcher:
         each of the top consequents that the row lacks. Both are (starts, rules).
         """
         cdef Py_ssize_t rows = len(starts) - 1, rules = len(self.consequents), first = 0
-        cdef Lists fired = Lists(rows, rules, rules), best = Lists(rows, self.top, rules)
+        cdef RowRules fired = RowRules(rows, rules, rules)
+        cdef RowRules best = RowRules(rows, self.top, rules)
         cdef int size
         with nogil:
             while first < rows:
@@ -133,7 +133,7 @@ cdef class Matcher:
         for i in range(starts[0], starts[size]):
             self.having[cells[i]] = 0
 
-    cdef void match_block(self, Lists fired, Lists best) noexcept nogil:
+    cdef void match_block(self, RowRules fired, RowRules best) noexcept nogil:
         cdef const uint64_t* holding = &self.holding[1]
         cdef Py_ssize_t width = self.antecedents.shape[1], i
         cdef uint64_t rows, full = 0

@@ -8,17 +8,17 @@ from libc.string cimport memset
 
 from sigmine.engine.bounds cimport NONE, NONREDUNDANT, PRODUCTIVE, SIGNIFICANT
 from sigmine.engine.branch cimport LEVEL_GROWTH, Branch, batch_size
-from sigmine.engine.buffer cimport Buffer, reserve
 from sigmine.engine.cover cimport Cover
-from sigmine.stats.fisher cimport Table, log_point, table_of
 from sigmine.engine.kernels cimport (
     BLOCK, COLUMN, COUNT, EXTENDS, LITERAL, NEED, TERMS, TILE, TOTAL, Hit, Hurdle, Lanes, Pairs,
     Step, count_bits, field, words_for
 )
 from sigmine.engine.losses cimport least_later_loss, loses_too_few
 from sigmine.engine.ranking cimport P_VALUE, Entry, may_enter, score_of
-from sigmine.methods.rules.significance cimport is_nonredundant, is_productive, rule_log_p
 from sigmine.engine.walker cimport Walker, is_mine, reports
+from sigmine.methods.rules.significance cimport is_nonredundant, is_productive, rule_log_p
+from sigmine.parallel.buffer cimport Buffer, reserve
+from sigmine.stats.fisher cimport Table, log_point, table_of
 
 
 @cython.final
