@@ -100,7 +100,7 @@ def load(write):
 @pytest.fixture
 def small_parts(monkeypatch):
     """Makes a small file take the paths of a large one: many blocks, many parts, and the disk."""
-    monkeypatch.setattr("sigmine.read.text.streams.BLOCK_BYTES", 97)
+    monkeypatch.setattr("sigmine.read.streams.BLOCK_BYTES", 97)
     monkeypatch.setattr("sigmine.read.text.record_stream._MIN_START", 0)
     monkeypatch.setattr("sigmine.read.reader.PART_BYTES", 1500)
     monkeypatch.setattr("sigmine.read.reader.BATCH_BYTES", 500)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.columns.rows import rename_items
+from sigmine.columns.rows import count_codes, rename_items
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +15,9 @@ class Baskets:
 
     starts: NDArray[np.int64]
     items: NDArray[np.int32]
+
+    def counts(self, items: int) -> NDArray[np.int64]:
+        return count_codes(self.items.view(np.uint32), items)
 
 
 def renamed(starts: NDArray[np.int64], items: NDArray[np.int32], new: Sequence[int]) -> Baskets:

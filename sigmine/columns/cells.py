@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sigmine.columns.dictionary import Dictionary
 from sigmine.columns.rows import count_codes, recode
 from sigmine.columns.texts import Texts
 
@@ -16,17 +18,21 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
+EPOCH = datetime(1970, 1, 1)
+LAST_SECOND = 253402300799.0  # a float cannot hold the last microseconds of the year 9999
+
 _INVISIBLE = "\u200b\u2060\ufeff"
 
 
 class Cells(NamedTuple):
     """Row r holds `values[codes[r]]`. Every value is in some row, and values may repeat.
 
-    Floats that were never text stay floats, with NaN for a blank.
+    Floats and dates that were never text stay floats, with NaN for a blank.
     """
 
     values: Texts | Floats
     codes: Codes
+    are_dates: bool = False  # in seconds since 1970
 
     @staticmethod
     def of_floats(numbers: Floats) -> "Cells":
@@ -44,17 +50,14 @@ class Cells(NamedTuple):
         if len(pieces) == 1:
             return pieces[0]
         floats = [piece.values for piece in pieces if not isinstance(piece.values, Texts)]
-        values = (
-            np.concatenate(floats)
-            if len(floats) == len(pieces)
-            else Texts.join([piece.texts() for piece in pieces])
-        )
+        is_typed = len(floats) == len(pieces) and len({p.are_dates for p in pieces}) == 1
+        values = np.concatenate(floats) if is_typed else Texts.join([p.texts() for p in pieces])
         codes = np.concatenate([piece.codes for piece in pieces], dtype=code_type(len(values)))
         row = first_code = 0
         for piece in pieces:
             codes[row : row + len(piece.codes)] += first_code
             row, first_code = row + len(piece.codes), first_code + len(piece.values)
-        return Cells(values, codes)
+        return Cells(values, codes, is_typed and pieces[0].are_dates)
 
     @property
     def nbytes(self) -> int:
@@ -63,11 +66,10 @@ class Cells(NamedTuple):
     def texts(self) -> Texts:
         if isinstance(self.values, Texts):
             return self.values
-        return Texts.of(map(format_number, self.values.tolist()))
+        return Texts.of(map(format_date if self.are_dates else format_number, self.values.tolist()))
 
     def text_at(self, row: int) -> str:
-        value = self.values[int(self.codes[row])]
-        return value if isinstance(value, str) else format_number(float(value))
+        return self._replace(values=self.values.take(self.codes[[row]].astype(np.int64))).texts()[0]
 
     def blanks(self) -> Flags:
         """Whether each value is blank."""
@@ -77,12 +79,19 @@ class Cells(NamedTuple):
         """The rows that hold each value."""
         return count_codes(self.codes, len(self.values))
 
+    def repeats(self, known: Flags) -> bool:
+        """Whether two rows hold the same one of the known values."""
+        if self.counts()[known].max(initial=0) > 1:
+            return True
+        (seen := Dictionary()).add_texts(self.texts().take(np.flatnonzero(known)))
+        return bool(len(seen) < np.count_nonzero(known))
+
     def first_row(self, flags: Flags) -> int:
         """The first row whose value is flagged."""
         return int(flags[self.codes].argmax())
 
     def take(self, rows: Integers) -> "Cells":
-        return Cells(self.values, self.codes[rows]).without_unused()
+        return self._replace(codes=self.codes[rows]).without_unused()
 
     def without_unused(self) -> "Cells":
         used = np.flatnonzero(self.counts())
@@ -90,7 +99,7 @@ class Cells(NamedTuple):
             return self
         new_codes = np.zeros(len(self.values), code_type(len(used)))
         new_codes[used] = np.arange(len(used))
-        return Cells(self.values.take(used), recode(self.codes, new_codes))
+        return Cells(self.values.take(used), recode(self.codes, new_codes), self.are_dates)
 
 
 def code_type(values: int) -> type[np.unsignedinteger[Any]]:
@@ -123,6 +132,11 @@ def without_zero_decimals(keys: Texts) -> Texts:
 def format_number(number: float) -> str:
     """The shortest spelling that reads back as the same float; blank for NaN."""
     return "" if number != number else repr(number).removesuffix(".0")
+
+
+def format_date(seconds: float) -> str:
+    moment = "" if seconds != seconds else (EPOCH + timedelta(seconds=seconds)).isoformat()
+    return moment.removesuffix("T00:00:00")
 
 
 def spell(value: object) -> str:

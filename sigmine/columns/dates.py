@@ -7,11 +7,11 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from sigmine.columns.cells import Floats
-from sigmine.columns.numerals import AmbiguousError
+from sigmine.columns.cells import EPOCH, LAST_SECOND, Floats
+from sigmine.columns.numerals import Doubt
 from sigmine.options.reading import DateOrder
+from sigmine.wording import option
 
-_EPOCH = datetime(1970, 1, 1)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DATE = (
     r"(?ai)(\d{4}|\d\d?|[a-z]{3,9})([-/. ])(\d\d?|[a-z]{3,9})(?:\2|, )(\d{4}|\d\d?)"
@@ -23,7 +23,9 @@ def looks_like_date(text: str) -> bool:
     return len(text) >= 6 and re.match(_DATE, text) is not None
 
 
-def read_dates(texts: Sequence[str], order: DateOrder | None) -> tuple[Floats, DateOrder | None]:
+def read_dates(
+    texts: Sequence[str], order: DateOrder | None, doubt: Doubt
+) -> tuple[Floats, DateOrder | None]:
     """Each text as a date or NaN, and the order of day and month if it mattered.
 
     The order that reads more texts wins, and `order` breaks a tie.
@@ -33,18 +35,15 @@ def read_dates(texts: Sequence[str], order: DateOrder | None) -> tuple[Floats, D
         return day_first, None
     month_first = np.array([_seconds(text, "mdy") for text in texts])
     lead = int(np.isnan(month_first).sum() - np.isnan(day_first).sum())
-    differ = np.flatnonzero((day_first < month_first) | (day_first > month_first))
+    differ = (day_first < month_first) | (day_first > month_first)
     if lead:
         order = "dmy" if lead > 0 else "mdy"
-    elif len(differ) and order is None:
-        if "." not in texts[differ[0]][:3]:  # nobody writes the month first with points
-            raise AmbiguousError(int(differ[0]))
+    elif differ.any() and order is None:
+        if "." not in texts[int(differ.argmax())][:3]:  # nobody writes the month first with points
+            either = f"{option('date_order', 'dmy')} or {option('date_order', 'mdy')}"
+            raise doubt(differ, f"may have the day or the month first. Pass {either}.")
         order = "dmy"
     return month_first if order == "mdy" else day_first, order
-
-
-def format_date(seconds: float) -> str:
-    return (_EPOCH + timedelta(seconds=seconds)).isoformat().removesuffix("T00:00:00")
 
 
 def _seconds(text: str, order: DateOrder) -> float:
@@ -59,8 +58,7 @@ def _seconds(text: str, order: DateOrder) -> float:
             return math.nan
     except (ValueError, OverflowError):
         return math.nan
-    # A float cannot hold the last microseconds of the year 9999, which mean "no end".
-    return min((moment - _EPOCH).total_seconds(), 253402300799.0)
+    return min((moment - EPOCH).total_seconds(), LAST_SECOND)
 
 
 def _day(fields: Sequence[str], order: DateOrder) -> datetime:

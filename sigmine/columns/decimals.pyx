@@ -11,6 +11,10 @@ from sigmine.columns.texts cimport Texts
 
 import numpy as np
 
+
+cdef extern from "Python.h" nogil:
+    int PyOS_strnicmp(const char* one, const char* other, Py_ssize_t size)
+
 cdef enum:
     MAX_SIZE = 400
     EXACT_DIGITS = 15  # a longer whole number is a code, which a float could confuse with another
@@ -117,7 +121,10 @@ cdef inline double _unsigned(
         at = _digits(run, end, &mantissa)
         digits, exponent = digits + (at - run), run - at
     if digits == 0:
-        return INFINITY if _is_infinity(first, end - first) else NAN
+        digits = end - first
+        if digits in (3, 8) and PyOS_strnicmp(<const char*>first, "infinity", digits) == 0:
+            return INFINITY
+        return NAN
 
     cdef const uint8_t* last = at
     if end - at > 1 and at[0] | 32 == c"e":
@@ -134,17 +141,6 @@ cdef inline double _unsigned(
 
 cdef inline bint _groups_thousands(uint8_t byte, uint8_t mark) noexcept nogil:
     return byte != mark and (byte == c"," or byte == c"." or byte == c" " or byte == c"'")
-
-
-cdef bint _is_infinity(const uint8_t* text, int64_t size) noexcept nogil:
-    cdef const char* word = "infinity"
-    cdef int64_t i
-    if size != 3 and size != 8:
-        return False
-    for i in range(size):
-        if text[i] | 32 != word[i]:
-            return False
-    return True
 
 
 cdef inline double _scale(uint64_t mantissa, int64_t exponent) noexcept nogil:

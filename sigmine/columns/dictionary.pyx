@@ -59,7 +59,7 @@ cdef class Dictionary:
         codes = np.empty(count, np.uint32)
         cdef uint32_t[::1] out = codes
         with nogil:
-            _code_fields(self, records.text, records.fields + first, count, 1, &out[0])
+            _code_fields(self, records.text, records.fields + first, count, 1, &out[0], True)
         return codes
 
     def add_texts(self, Texts texts):
@@ -101,10 +101,8 @@ cdef class ColumnCoder:
         cdef Dictionary column
         self.nbytes = 0
         for column in self.columns:
-            if column.count > self.patience and column.count > self.rows // 4 * 3:
-                _append_fields(column, records.text, fields, count, width, &codes[0])
-            else:
-                _code_fields(column, records.text, fields, count, width, &codes[0])
+            is_hashed = column.count <= max(self.patience, self.rows // 4 * 3)
+            _code_fields(column, records.text, fields, count, width, &codes[0], is_hashed)
             _keep(column, self.rows, &codes[0], count)
             self.nbytes += column.text.size + column.starts.size + column.codes.size
             fields += 1
@@ -127,43 +125,35 @@ cdef inline int _code_size(int64_t values) noexcept nogil:
 cdef int _keep(Dictionary column, int64_t rows, const uint32_t* codes, int64_t count) except -1:
     """Append codes to the `rows` that the column has, widening those first if need be."""
     cdef int size = _code_size(column.count)
+    cdef const uint32_t[::1] earlier
     cdef int64_t i
-    cdef bytes widened
     if column.codes.size < rows * size:
         narrow = column.codes.data[:column.codes.size]
-        widened = np.frombuffer(narrow, f"u{len(narrow) // rows}").astype(f"u{size}").tobytes()
+        earlier = np.frombuffer(narrow, f"u{len(narrow) // rows}").astype(np.uint32)
         column.codes.size = 0
-        memcpy(_extend(&column.codes, rows * size), <const char*>widened, rows * size)
+        _keep(column, 0, &earlier[0], rows)
     cdef uint8_t* out = _extend(&column.codes, count * size)
-    if size == 1:
-        for i in range(count):
+    for i in range(count):
+        if size == 1:
             out[i] = codes[i]
-    elif size == 2:
-        for i in range(count):
+        elif size == 2:
             (<uint16_t*>out)[i] = codes[i]
-    else:
-        memcpy(out, codes, 4 * count)
+        else:
+            (<uint32_t*>out)[i] = codes[i]
     return 0
 
 
 cdef int _code_fields(
     Dictionary self, const uint8_t* text, const Span* field, int64_t count, int64_t stride,
-    uint32_t* codes,
+    uint32_t* codes, bint is_hashed,
 ) except -1 nogil:
-    cdef int64_t i
+    cdef int64_t i, size
     for i in range(count):
-        codes[i] = _code(self, text + field.start, field.stop - field.start)
-        field += stride
-    return 0
-
-
-cdef int _append_fields(
-    Dictionary self, const uint8_t* text, const Span* field, int64_t count, int64_t stride,
-    uint32_t* codes,
-) except -1 nogil:
-    cdef int64_t i
-    for i in range(count):
-        codes[i] = _append(self, text + field.start, field.stop - field.start)
+        size = field.stop - field.start
+        if is_hashed:
+            codes[i] = _code(self, text + field.start, size)
+        else:
+            codes[i] = _append(self, text + field.start, size)
         field += stride
     return 0
 

@@ -1,26 +1,31 @@
 """What a column's values are: text, true and false, numbers, dates or identifiers."""
 
 import re
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
-from typing import Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.columns.cells import Flags, Floats, Integers, distinct, fold, format_number
-from sigmine.columns.dates import format_date, looks_like_date, read_dates
+from sigmine.columns.cells import (
+    Flags,
+    Floats,
+    Integers,
+    distinct,
+    fold,
+    format_date,
+    format_number,
+)
+from sigmine.columns.dates import looks_like_date, read_dates
 from sigmine.columns.decimals import parse_numbers
-from sigmine.columns.dictionary import Dictionary
-from sigmine.columns.numerals import AmbiguousError, read_numbers
-from sigmine.columns.store import Column
+from sigmine.columns.names import matches, names_identifier
+from sigmine.columns.numerals import read_numbers
+from sigmine.columns.store import StoredColumn
 from sigmine.columns.texts import Texts
-from sigmine.errors import DataError
-from sigmine.items.encoding import Kind
-from sigmine.options.reading import DateOrder
-from sigmine.read.layouts.column_roles import names_identifier
-from sigmine.read.parts import Intake
-from sigmine.wording import quote
+from sigmine.errors import DataError, OptionError
+from sigmine.options.reading import DateOrder, DecimalMark, ReadOptions
+from sigmine.wording import option, quote
+
+Kind = Literal["text", "boolean", "number", "date", "identifier", "empty", "ignored"]
 
 FEW_VALUES = 10  # a numeric column with no more than this is not cut into ranges
 BLANK = ("", "?")
@@ -36,26 +41,26 @@ class Rows(Protocol):
     def positions(self) -> Integers: ...
 
 
-def matches(name: str, patterns: Sequence[str]) -> bool:
-    return any(name == pattern or fnmatchcase(name, pattern) for pattern in patterns)
-
-
 class ColumnReader:
     """Interprets the values of one column. All its arrays have an entry a value, not a row."""
 
     numbers: Floats  # once the values have been read as numbers or dates; NaN for the others
 
-    def __init__(self, column: Column, intake: Intake, rows: Rows) -> None:
+    def __init__(
+        self, column: StoredColumn, options: ReadOptions, decimal: DecimalMark | None, rows: Rows
+    ) -> None:
         self.column, self.name, self.cells = column, column.name, column.cells()
-        self.options, self.missing = intake.options, intake.missing
-        self.date_order = self.options.date_order
+        self.options, self.missing = options, options.missing
+        self.date_order = options.date_order
         self.notes: list[str] = []
-        self._usual_decimal, self._rows = intake.usual_decimal, rows
+        self._usual_decimal, self._rows = decimal, rows
 
     def find_kind(self, strict: bool = True) -> Kind:
         """If not strict, every column has values: none is an identifier or is refused."""
         declared = self.column.declared
         if matches(self.name, self.options.categorical):
+            if matches(self.name, self.options.numeric):
+                raise OptionError(f"Column {quote(self.name)} cannot be numeric and categorical.")
             return "text"
         if self.is_declared_numeric():
             self.refuse(self.read_numbers(allow_codes=True), "a number")
@@ -76,6 +81,9 @@ class ColumnReader:
 
     def _kind_of_values(self, strict: bool) -> Kind:
         values = self.cells.values
+        if self.cells.are_dates:
+            self.read_dates(None)
+            return "date"
         if isinstance(values, Texts) and not _DIGIT.search(values.data):
             is_short = len(values) < 1000
             words = {word.lower() for word in self.words("boolean") if word} if is_short else None
@@ -104,20 +112,13 @@ class ColumnReader:
 
     def read_numbers(self, allow_codes: bool) -> Flags | None:
         """Set `numbers`, and flag the values that are neither numbers nor missing, if any."""
-        values, strays = self.cells.values, None
+        values, strays = self.cells.texts() if self.cells.are_dates else self.cells.values, None
         if isinstance(values, Texts):
             absent, mark = self.absent("number"), self.options.decimal
             blanks = int(np.count_nonzero(absent))
-            try:
-                values, failed = read_numbers(
-                    values, blanks, mark or ".,", mark or self._usual_decimal, allow_codes
-                )
-            except AmbiguousError as doubt:
-                raise self._error(
-                    doubt.args[0],
-                    "may have a decimal mark or a thousands separator. "
-                    "Name the decimal mark with --decimal . or --decimal ,",
-                ) from None
+            values, failed = read_numbers(
+                values, blanks, mark or ".,", mark or self._usual_decimal, allow_codes, self.error
+            )
             strays = self._strays(values, absent) if failed else None
         self.numbers = (
             np.where(self._among_missing(values), np.nan, values) if self.missing else values
@@ -126,15 +127,12 @@ class ColumnReader:
 
     def read_dates(self, usual_order: DateOrder | None) -> Flags | None:
         """As `read_numbers`."""
-        try:
-            self.numbers, self.date_order = read_dates(
-                self.words("date"), self.date_order or usual_order
-            )
-        except AmbiguousError as doubt:
-            raise self._error(
-                doubt.args[0],
-                "may have the day or the month first. Pass --date-order dmy or --date-order mdy.",
-            ) from None
+        if self.cells.are_dates:
+            self.numbers = np.asarray(self.cells.values)
+            return None
+        self.numbers, self.date_order = read_dates(
+            self.words("date"), self.date_order or usual_order, self.error
+        )
         return self._strays(self.numbers, self.absent("date"))
 
     def refuse(self, strays: Flags | None, expected: str) -> None:
@@ -142,12 +140,12 @@ class ColumnReader:
             return
         row = self.cells.first_row(strays)
         advice = (
-            "Correct it, pass --missing with it if it means no value, "
-            f"or pass --categorical {quote(self.name)}."
+            f"Correct it, pass {option('missing', self.cells.text_at(row))} if it means no value, "
+            f"or pass {option('categorical', self.name)}."
         )
         if self._rows.positions()[row] == 0:
             advice = f"Remove the row if it holds units. Otherwise: {advice}"
-        raise self._error(int(self.cells.codes[row]), f"is not {expected}. {advice}")
+        raise self.error(strays, f"is not {expected}. {advice}")
 
     def labels(self) -> tuple[NDArray[np.int32], list[str]]:
         kind = self.find_kind(strict=False)
@@ -183,7 +181,7 @@ class ColumnReader:
             example = quote(values[int(codes.argmax())])
             self.notes.append(
                 f"Column {quote(self.name)} is read as text, since {example} "
-                "looks like a code. --numeric reads it as numbers."
+                f"looks like a code. {option('numeric', self.name)} reads it as numbers."
             )
         return True
 
@@ -234,13 +232,8 @@ class ColumnReader:
             return len(self.numbers) == rows > FEW_VALUES * (not is_index) and self._numbers_rows()
         if kind != "text" or len(self.cells.values) <= FEW_VALUES * (not is_index):
             return False
-        absent = self.absent("text")
-        known = len(absent) - np.count_nonzero(absent)
-        if known <= FEW_VALUES * (not is_index) or self.cells.counts()[~absent].max() > 1:
-            return False
-        dictionary = Dictionary()
-        dictionary.add_texts(self.cells.texts().take(np.flatnonzero(~absent)))
-        return bool(len(dictionary) == known)
+        known = ~self.absent("text")
+        return int(known.sum()) > FEW_VALUES * (not is_index) and not self.cells.repeats(known)
 
     def _numbers_rows(self) -> bool:
         """Whole numbers that never repeat, and count the rows or are named as identifiers."""
@@ -256,7 +249,8 @@ class ColumnReader:
         offsets = self.numbers[self.cells.codes] - self._rows.positions()
         return bool(offsets[0] in (0, 1) and (offsets == offsets[0]).all())
 
-    def _error(self, value: int, message: str) -> DataError:
-        row = int((self.cells.codes == value).argmax())
+    def error(self, values: Flags, message: str) -> DataError:
+        """About the first cell that holds one of the flagged values."""
+        row = self.cells.first_row(values)
         cell = quote(self.cells.text_at(row))
         return DataError(f"{self._rows.place(row)}, column {quote(self.name)}: {cell} {message}")

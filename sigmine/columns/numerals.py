@@ -1,26 +1,29 @@
 """Which way a column spells its numbers: its decimal mark and its currency or percent sign."""
 
 import re
+from collections.abc import Callable
 
-import numpy as np
-
-from sigmine.columns.cells import Floats
+from sigmine.columns.cells import Flags, Floats
 from sigmine.columns.decimals import parse_numbers
 from sigmine.columns.texts import Texts
 from sigmine.options.reading import DecimalMark
+from sigmine.wording import option
 
 _UNITS = [sign.encode() for sign in "$%€£¥₹"]
 # Full-width digits and marks, the minus sign, and the apostrophe that groups Swiss thousands.
 _LOOKALIKES = re.compile(rb"\xef\xbc[\x8c-\x99]|\xe2\x88\x92|\xe2\x80\x99")
 _PLAIN = {0x2212: "-", 0x2019: "'"} | {ord(plain) + 0xFEE0: plain for plain in ",-.0123456789"}
 
-
-class AmbiguousError(Exception):
-    """The values can be read in two ways. Its argument is the position of one such value."""
+Doubt = Callable[[Flags, str], Exception]  # the error for values that can be read in two ways
 
 
 def read_numbers(
-    values: Texts, blanks: int, marks: str, usual: DecimalMark | None, allow_codes: bool
+    values: Texts,
+    blanks: int,
+    marks: str,
+    usual: DecimalMark | None,
+    allow_codes: bool,
+    doubt: Doubt,
 ) -> tuple[Floats, int]:
     """Each value as a number or NaN, and the count of NaN, under the mark that reads the most.
 
@@ -40,7 +43,8 @@ def read_numbers(
         return numbers, failed
     others, others_failed = parse_numbers(values, marks.replace(first, ""), allow_codes, unit)
     if others_failed == failed and usual is None:
-        differ = np.flatnonzero((numbers < others) | (numbers > others))
-        if len(differ) and 2 * (failed - blanks) < len(values) - blanks:
-            raise AmbiguousError(int(differ[0]))
+        differ = (numbers < others) | (numbers > others)
+        if differ.any() and 2 * (failed - blanks) < len(values) - blanks:
+            either = f"{option('decimal', '.')} or {option('decimal', ',')}"
+            raise doubt(differ, f"may have a decimal mark or a thousands separator. Pass {either}")
     return (others, others_failed) if others_failed < failed else (numbers, failed)

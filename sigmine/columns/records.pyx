@@ -1,6 +1,5 @@
 """Finds the records and fields of delimited text, ragged or not, and the line of each."""
 
-from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memmove
 
@@ -83,19 +82,10 @@ cdef class Records:
         """One record's fields, without padding or quotes."""
         cdef Span* fields = self.fields + self.starts[record]
         cdef Py_ssize_t i, count = self.starts[record + 1] - self.starts[record]
-        cdef bytes text = b"".join(
-            [self.text[fields[i].start:fields[i].stop] for i in range(count)]
-        )
-        cdef int64_t* starts = <int64_t*>PyMem_Malloc(8 * (count + 1))
-        if not starts:
-            raise MemoryError
-        try:
-            starts[0] = 0
-            for i in range(count):
-                starts[i + 1] = starts[i] + fields[i].stop - fields[i].start
-            return cleaned(text, starts, count, True).tolist()
-        finally:
-            PyMem_Free(starts)
+        cdef list raw = [self.text[fields[i].start:fields[i].stop] for i in range(count)]
+        cdef int64_t[::1] starts = np.cumsum([0, *map(len, raw)], dtype=np.int64)
+        cdef bytes text = b"".join(raw)
+        return cleaned(text, &starts[0], count, True).tolist()
 
     def skip(self, Py_ssize_t count):
         """Forget the first records."""

@@ -14,29 +14,15 @@ ctypedef fused NewCode:
 def recode(codes, table):
     """`table[codes]`, without NumPy's copy of the codes in 64 bits."""
     recoded = np.empty(len(codes), table.dtype)
-    if codes.itemsize == 1:
-        _recode_from[uint8_t](codes, table, recoded)
-    elif codes.itemsize == 2:
-        _recode_from[uint16_t](codes, table, recoded)
-    else:
-        _recode_from[uint32_t](codes, table, recoded)
+    _recode(codes, table, recoded)
     return recoded
 
 
-cdef int _recode_from(const Code[::1] codes, table, out) except -1:
-    if table.itemsize == 1:
-        return _recode[Code, uint8_t](codes, table, out)
-    if table.itemsize == 2:
-        return _recode[Code, uint16_t](codes, table, out)
-    return _recode[Code, uint32_t](codes, table, out)
-
-
-cdef int _recode(const Code[::1] codes, const NewCode[::1] table, NewCode[::1] out) except -1:
+def _recode(const Code[::1] codes, const NewCode[::1] table, NewCode[::1] out):
     cdef int64_t i
     with nogil:
         for i in range(codes.shape[0]):
             out[i] = table[codes[i]]
-    return 0
 
 
 def count_codes(const Code[::1] codes, int64_t values):
@@ -48,18 +34,6 @@ def count_codes(const Code[::1] codes, int64_t values):
         for i in range(codes.shape[0]):
             out[codes[i]] += 1
     return counts
-
-
-def first_rows(const uint32_t[::1] codes, int64_t low, int64_t high):
-    """The first row of each code from `low` up to `high`, all of which occur."""
-    cdef int64_t row
-    rows = np.empty(high - low, np.int64)
-    cdef int64_t[::1] out = rows
-    with nogil:
-        for row in range(codes.shape[0] - 1, -1, -1):
-            if codes[row] >= low:
-                out[codes[row] - low] = row
-    return rows
 
 
 def rename_items(int64_t[::1] starts, int32_t[::1] items, const int32_t[::1] table):
@@ -134,18 +108,13 @@ def hash_columns(list columns, int64_t rows):
     cdef uint64_t total = 0
     cdef int64_t row, place
     for place, codes in enumerate(columns):
-        if codes.itemsize == 1:
-            _add_multiple[uint8_t](codes, _mix(place) | 1, hashes)
-        elif codes.itemsize == 2:
-            _add_multiple[uint16_t](codes, _mix(place) | 1, hashes)
-        else:
-            _add_multiple[uint32_t](codes, _mix(place) | 1, hashes)
+        _add_multiple(codes, (_mix(place) | 1) & 0xFFFFFFFF, hashes)
     for row in range(rows):
         total += _mix(hashes[row])
     return total
 
 
-cdef void _add_multiple(const Code[::1] codes, uint32_t factor, uint32_t[::1] sums) noexcept nogil:
+def _add_multiple(const Code[::1] codes, uint32_t factor, uint32_t[::1] sums):
     cdef int64_t row
     for row in range(codes.shape[0]):
         sums[row] += factor * codes[row]

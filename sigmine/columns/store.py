@@ -6,13 +6,26 @@ import tempfile
 import weakref
 from collections.abc import Iterator
 from copy import copy
-from typing import IO
+from typing import IO, Literal, NamedTuple
 
 from sigmine.columns.cells import Cells, Integers
 from sigmine.errors import ResourceError
-from sigmine.read.text.names_file import Declaration
 
 MEMORY_BUDGET = 2**27
+
+
+class CutPoint(NamedTuple):
+    at: float
+    closes_lower: bool = True  # whether the value itself falls in the lower range
+
+
+class Declaration(NamedTuple):
+    """What a names file or a typed source says of a column."""
+
+    kind: Literal["text", "number", "ignored"]
+    values: frozenset[str] = frozenset()  # the only ones allowed, if any are listed
+    bins: int | None = None
+    cuts: tuple[CutPoint, ...] = ()
 
 
 class Store:
@@ -48,16 +61,14 @@ class Store:
         return cells
 
 
-class Column:
+class StoredColumn:
     """Its cells are put together only when asked for, so that one column is in memory at a time."""
 
     def __init__(
         self, name: str, store: Store, declared: Declaration | None = None, is_unnamed: bool = False
     ) -> None:
         self.name, self.declared, self.is_unnamed = name, declared, is_unnamed
-        self.parsed: dict[
-            tuple[str, ...], Column
-        ] = {}  # as numbers, for each list of missing tokens
+        self.parsed: StoredColumn | None = None  # as numbers, once it has been read so
         self._store = store
         self._pieces: list[Cells | int] = []
         self._rows: Integers | None = None
@@ -73,12 +84,12 @@ class Column:
         cells = Cells.join(list(self.pieces()))
         return cells if self._rows is None else cells.take(self._rows)
 
-    def at(self, rows: Integers) -> "Column":
+    def at(self, rows: Integers) -> "StoredColumn":
         """Only these of the rows that were read."""
         narrowed = copy(self)
-        narrowed._rows, narrowed.parsed = rows, {}
+        narrowed._rows, narrowed.parsed = rows, None
         return narrowed
 
-    def keep_parsed(self, missing: tuple[str, ...], cells: Cells) -> None:
-        self.parsed[missing] = Column(self.name, self._store)
-        self.parsed[missing].append(cells)
+    def keep_parsed(self, cells: Cells) -> None:
+        self.parsed = StoredColumn(self.name, self._store)
+        self.parsed.append(cells)

@@ -35,16 +35,9 @@ cdef class Texts:
 
     @staticmethod
     def join(list parts):
-        cdef Py_ssize_t i, done = 0
-        cdef Texts part
-        cdef bytes offsets = _blank(8 * (sum([len(part) for part in parts]) + 1))
-        cdef int64_t* starts = <int64_t*><char*>offsets
-        starts[0] = 0
-        for part in parts:
-            for i in range(1, part.count + 1):
-                starts[done + i] = starts[done] + part.starts[i]
-            done += part.count
-        return Texts(b"".join([part.data for part in parts]), offsets)
+        sizes = [np.diff(np.frombuffer(part.offsets, np.int64)) for part in parts]
+        offsets = np.concatenate([[0], *sizes]).cumsum()
+        return Texts(b"".join([part.data for part in parts]), offsets.tobytes())
 
     def __getitem__(self, Py_ssize_t i):
         if not 0 <= i < self.count:

@@ -1,41 +1,44 @@
-"""Encodes rows as the items of an encoding, which may have been learnt from other rows."""
+"""Encodes rows as the items of a codebook, which may have been learnt from other rows."""
 
 from collections.abc import Sequence
-from copy import copy
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sigmine.columns.baskets import renamed
 from sigmine.columns.cells import Codes, code_type, fold
 from sigmine.columns.kinds import ColumnReader
 from sigmine.columns.rows import hash_baskets, hash_columns, recode
 from sigmine.errors import DataError
 from sigmine.items.binning import code_ranges
-from sigmine.items.dataset import FIRST_VALUE, MISSING, NO_ITEM, Baskets, CodedColumn, Dataset
-from sigmine.items.encoding import ColumnItems, Encoding
-from sigmine.read.source import BasketSource, Source, renamed
-from sigmine.wording import quote, suggestion
+from sigmine.items.codebook import Codebook, ColumnItems
+from sigmine.items.dataset import FIRST_VALUE, MISSING, NO_ITEM, CodedColumn, Dataset
+from sigmine.read.source import Source
+from sigmine.wording import option, quote, suggestion
 
 
-def encode(source: Source, encoding: Encoding, needed: ArrayLike | None = None) -> Dataset:
+def encode(source: Source, codebook: Codebook, needed: ArrayLike | None = None) -> Dataset:
     """Given `needed` items, a column with none of them is not read, and is all missing."""
-    is_table = encoding.layout == "table"
-    if source.intake.options.ignore_case:
-        encoding = encoding._replace(ignore_case=True)
-    if is_table == isinstance(source, BasketSource):
-        kind = "a table" if is_table else "baskets"
+    is_table = codebook.layout == "table"
+    names, ignore_case = codebook.item_names, source.reading.options.ignore_case
+    ignore_case |= codebook.ignore_case
+    if is_table != (source.baskets is None):
         raise DataError(
-            f"{source.name} was read as {source.layout}, but the items are those of {kind}. "
-            "Name its layout with --layout."
+            f"{source.name} was read as {source.layout}, but the items are those of "
+            f"{'a table' if is_table else 'baskets'}. Name its layout with {option('layout')}."
         )
-    if isinstance(source, BasketSource):
-        baskets = _encode_baskets(source, encoding)
-        return Dataset(source.rows, encoding.item_names, baskets)
-    return Dataset(source.rows, encoding.item_names, None, _encode_table(source, encoding, needed))
+    if (baskets := source.baskets) is None:
+        return Dataset(
+            source.rows, names, None, _encode_table(source, codebook, needed, ignore_case)
+        )
+    if source.item_names != names or ignore_case:
+        items = _positions(source.item_names, names, ignore_case, 0, -1)
+        baskets = renamed(baskets.starts.copy(), baskets.items.copy(), items)
+    return Dataset(source.rows, names, baskets)
 
 
 def fingerprint(*datasets: Dataset) -> str:
-    """The same for the same rows under one encoding, in any order and however they are split."""
+    """The same for the same rows under one codebook, in any order and however they are split."""
     total = 0
     for dataset in datasets:
         if baskets := dataset.baskets:
@@ -61,32 +64,21 @@ def unmatched_notes(dataset: Dataset) -> list[str]:
     ]
 
 
-def _encode_baskets(source: BasketSource, encoding: Encoding) -> Baskets:
-    if source.item_names == encoding.item_names and not encoding.ignore_case:
-        return source.baskets
-    items = _positions(source.item_names, encoding.item_names, encoding.ignore_case, 0, -1)
-    return renamed(source.baskets.starts.copy(), source.baskets.items.copy(), items)
-
-
 def _encode_table(
-    source: Source, encoding: Encoding, needed: ArrayLike | None
+    source: Source, codebook: Codebook, needed: ArrayLike | None, ignore_case: bool
 ) -> tuple[CodedColumn, ...]:
-    intake = copy(source.intake)
-    intake.missing = tuple(dict.fromkeys([*intake.missing, *encoding.missing]))
     wanted = None if needed is None else set(np.asarray(needed).tolist())
     by_name = {column.name: column for column in source.columns}
     coded, items = [], range(0)
-    for learnt in encoding.columns:
+    for learnt in codebook.columns:
         items = range(items.stop, items.stop + len(learnt.item_names))
         if not items:
             continue
         if wanted is not None and wanted.isdisjoint(items):
             codes = np.full(source.rows, MISSING, np.uint8)
         elif column := by_name.get(learnt.name):
-            if learnt.kind == "number":
-                column = column.parsed.get(intake.missing, column)
-            reader = ColumnReader(column, intake, source)
-            codes = recode(reader.cells.codes, _value_codes(reader, learnt, encoding.ignore_case))
+            reader = source.reader((learnt.kind == "number" and column.parsed) or column)
+            codes = recode(reader.cells.codes, _value_codes(reader, learnt, ignore_case))
         else:
             raise DataError(
                 f"{source.name} has no column {quote(learnt.name)}. "

@@ -2,45 +2,37 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from copy import copy
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
-from sigmine.columns.cells import Cells, Floats, distinct, fold, format_number
-from sigmine.columns.dates import format_date
-from sigmine.columns.kinds import FEW_VALUES, NOT_AVAILABLE, ColumnReader, matches
+from sigmine.columns.cells import Cells, Floats, distinct, fold, format_date, format_number
+from sigmine.columns.kinds import FEW_VALUES, NOT_AVAILABLE, ColumnReader, Kind
+from sigmine.columns.names import matches
 from sigmine.columns.texts import Texts
-from sigmine.errors import DataError, OptionError
-from sigmine.items.encoding import ColumnItems, Encoding, Kind
+from sigmine.errors import DataError
+from sigmine.items.codebook import Codebook, ColumnItems
 from sigmine.items.ranges import Range, cut_ranges, even_ranges, tally
 from sigmine.options.reading import MAX_ITEMS, ReadOptions
-from sigmine.read.source import BasketSource, Source
-from sigmine.wording import listing, plural, quote, suggestion
+from sigmine.read.source import Source
+from sigmine.wording import listing, option, plural, quote
 
 _MAX_COLUMN_NOTES = 10
 _WORTH_KEEPING = 1000  # so many numbers are slower to parse again than to store
 
 
-def learn(source: Source, options: ReadOptions, exclude: Sequence[str] = ()) -> Encoding:
+def learn(source: Source, options: ReadOptions, exclude: Sequence[str] = ()) -> Codebook:
     """Columns that match a pattern in `exclude` are not looked at."""
-    intake = copy(source.intake)
-    intake.options, intake.missing = (
-        options,
-        tuple(dict.fromkeys([*intake.missing, *options.missing])),
-    )
-    decimal = options.decimal or ("," if intake.usual_decimal == "," else None)
-    shared = Encoding(source.layout, (), (), intake.missing, options.ignore_case, decimal=decimal)
-    if isinstance(source, BasketSource):
-        counts = source.item_counts().tolist()
-        names, notes = list(compress(source.item_names, counts)), list[str]()
+    decimal = options.decimal or ("," if source.origin.decimal == "," else None)
+    shared = Codebook(source.layout, (), options.missing, source.reading.order_columns, decimal)
+    shared = replace(shared, ignore_case=options.ignore_case)
+    if source.baskets:
+        counts = source.baskets.counts(len(source.item_names)).tolist()
         if options.ignore_case:
-            names = _merge_cases(source.item_names, counts)
-        else:
-            notes = _case_notes(names, "Items")
-        return shared._replace(
-            item_names=names, notes=notes, order_columns=intake.order_columns or ()
-        )
+            return replace(shared, item_names=_merge_cases(source.item_names, counts))
+        names = list(compress(source.item_names, counts))
+        return replace(shared, item_names=names, notes=_case_notes(names, "Items"))
 
     excluded = {name for name in source.column_names if matches(name, exclude)} if exclude else ()
     columns, notes = [], []
@@ -48,7 +40,7 @@ def learn(source: Source, options: ReadOptions, exclude: Sequence[str] = ()) -> 
         if column.name in excluded:
             columns.append(ColumnItems(column.name, "ignored"))
         else:
-            reader = ColumnReader(column, intake, source)
+            reader = source.reader(column, options)
             columns.append(_learn_column(reader))
             notes += reader.notes
     names = [item for column in columns for item in column.item_names]
@@ -59,28 +51,10 @@ def learn(source: Source, options: ReadOptions, exclude: Sequence[str] = ()) -> 
         ]
     notes += _left_out_notes(columns)
     if not options.layout and len(names) > 4 and all(name[-2:] in ("=0", "=1") for name in names):
-        notes.append("Both 0 and 1 are items. With --layout onehot only 1 is.")
-    return shared._replace(
-        item_names=names, columns=columns, notes=notes, excluded=sorted(excluded)
+        notes.append(f"Both 0 and 1 are items. With {option('layout', 'onehot')} only 1 is.")
+    return replace(
+        shared, item_names=names, columns=columns, notes=notes, excluded=sorted(excluded)
     )
-
-
-def check_column_options(source: Source) -> None:
-    """Every pattern of --numeric and --categorical must match a column, and none may match both."""
-    options, names = source.intake.options, source.column_names
-    for option, patterns in (
-        ("--numeric", options.numeric),
-        ("--categorical", options.categorical),
-    ):
-        for pattern in patterns:
-            if not any(matches(name, [pattern]) for name in names):
-                raise OptionError(
-                    f"{option} {quote(pattern)} matches no column of {source.name}. "
-                    + suggestion(pattern, names)
-                )
-    for name in names if options.numeric else ():
-        if matches(name, options.numeric) and matches(name, options.categorical):
-            raise OptionError(f"Column {quote(name)} cannot be both --numeric and --categorical.")
 
 
 def _learn_column(reader: ColumnReader) -> ColumnItems:
@@ -105,7 +79,7 @@ def _learn_words(reader: ColumnReader, kind: Kind) -> ColumnItems:
     if unsure := [value for value in values if value in NOT_AVAILABLE]:
         reader.notes.append(
             f"{quote(unsure[0])} is read as a value in column {quote(reader.name)}. If it marks "
-            f"missing cells, pass --missing {unsure[0]}: shared gaps would otherwise make rules."
+            f"missing cells, pass {option('missing', unsure[0])}: shared gaps make rules."
         )
     names = [f"{reader.name}={value}" for value in values]
     return ColumnItems(reader.name, kind if names else "empty", names, is_tick_box=len(names) == 1)
@@ -126,7 +100,7 @@ def _learn_ordered(reader: ColumnReader, kind: Kind) -> ColumnItems:
     if not len(values):
         return ColumnItems(reader.name, "empty")
     if kind == "number" and len(values) > _WORTH_KEEPING and isinstance(reader.cells.values, Texts):
-        reader.column.keep_parsed(reader.missing, Cells(reader.numbers, reader.cells.codes))
+        reader.column.keep_parsed(Cells(reader.numbers, reader.cells.codes))
     if declared and declared.cuts:
         ranges = [found for found in cut_ranges(declared.cuts, spell) if _occurs(found, values)]
     if ranges:
@@ -171,7 +145,7 @@ def _case_notes(words: Sequence[str], subject: str) -> list[str]:
     alike = sorted((word for word in words if counts[fold(word)] > 1), key=fold)
     return [
         f"{subject} that differ only in letter case stay apart: {listing(alike, 6)}. "
-        "--ignore-case merges them."
+        f"{option('ignore_case', True)} merges them."
     ]
 
 
@@ -180,7 +154,7 @@ def _left_out_notes(columns: Sequence[ColumnItems]) -> list[str]:
     if names := [column.name for column in columns if column.kind == "identifier"]:
         notes.append(
             f"Left out {plural(len(names), 'identifier column')}: {listing(names)}. "
-            "--categorical or --numeric keeps one."
+            f"{option('categorical')} or {option('numeric')} keeps one."
         )
     if names := [column.name for column in columns if column.kind == "empty"]:
         notes.append(f"Left out {plural(len(names), 'column')} with no values: {listing(names)}.")

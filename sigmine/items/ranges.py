@@ -8,12 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sigmine.columns.cells import Cells, Floats, Integers, runs
+from sigmine.columns.store import CutPoint
 from sigmine.items.binning import best_cuts
-
-
-class Cut(NamedTuple):
-    at: float
-    closes_lower: bool  # whether the value itself falls in the lower range
 
 
 class Range(NamedTuple):
@@ -44,7 +40,7 @@ def even_ranges(
 ) -> list[Range]:
     """Ranges of about equal size. One that holds a single value is only that value."""
     edges = [0, *best_cuts(below, bins), len(values)]
-    ranges = cut_ranges([Cut(float(values[edge - 1]), True) for edge in edges[1:-1]], spell)
+    ranges = cut_ranges([CutPoint(float(values[edge - 1])) for edge in edges[1:-1]], spell)
     for place, (start, stop) in enumerate(pairwise(edges)):
         if stop - start == 1:
             value = float(values[start])
@@ -52,7 +48,7 @@ def even_ranges(
     return ranges
 
 
-def cut_ranges(cuts: Sequence[Cut], spell: Callable[[float], str]) -> list[Range]:
+def cut_ranges(cuts: Sequence[CutPoint], spell: Callable[[float], str]) -> list[Range]:
     ranges = []
     for lower, upper in pairwise([None, *cuts, None]):
         low, high, label = -math.inf, math.inf, ""

@@ -1,5 +1,6 @@
 """What a reader yields: a stretch of rows small enough to hold, with codes of its own."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -7,10 +8,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sigmine.columns.cells import Cells, Integers, runs
+from sigmine.columns.store import Declaration
 from sigmine.columns.texts import Texts
-from sigmine.items.encoding import Encoding
-from sigmine.options.reading import DecimalMark, ReadOptions
-from sigmine.read.text.names_file import Declaration
+from sigmine.errors import DataError
+from sigmine.options.choices import MAX_ROWS
+from sigmine.options.reading import DecimalMark, Layout
+from sigmine.parallel.memory import require_memory
+from sigmine.wording import quote
+
+
+class Origin(NamedTuple):
+    """What a reader found out about its input."""
+
+    description: str
+    notes: tuple[str, ...] = ()
+    decimal: DecimalMark | None = "."  # decides 1,234 where its column cannot
+    layout: Layout | None = None  # if the format itself has one
+
+    def noting(self, *notes: str) -> "Origin":
+        """With these notes too, but for blank ones and repeats."""
+        return self._replace(notes=tuple(dict.fromkeys(filter(None, self.notes + notes))))
+
+    def then(self, later: "Origin") -> "Origin":
+        return later._replace(notes=self.notes).noting(*later.notes)
 
 
 class Places:
@@ -22,53 +42,64 @@ class Places:
         self._jumps = runs(shifts)
         self._shifts = shifts[self._jumps]
 
-    def numbers(self, rows: Integers) -> Integers:
-        return rows + self._shifts[self._jumps.searchsorted(rows, "right") - 1]
-
     def describe(self, row: int) -> str:
-        return f"{self.name}, {self.unit} {self.numbers(np.array([row]))[0]}"
+        shift = self._shifts[self._jumps.searchsorted(row, "right") - 1]
+        return f"{self.name}, {self.unit} {row + shift}"
 
 
 class TablePart(NamedTuple):
-    names: Sequence[str]  # blank for an unnamed column
+    origin: Origin
+    header: Sequence[str]  # blank for an unnamed column
     columns: Sequence[Cells]
     places: Places
     declared: Mapping[str, Declaration] = {}
     row_labels: Cells | None = None  # a data frame's index
 
+    @property
+    def rows(self) -> int:
+        return self.places.rows
+
+    def names(self) -> list[str]:
+        names = [name or f"c{number}" for number, name in enumerate(self.header, 1)]
+        if len(set(names)) < len(names):
+            [(name, _)] = Counter(names).most_common(1)
+            first, second, *_ = (number for number, other in enumerate(names, 1) if other == name)
+            raise DataError(
+                f"{self.places.name}: columns {first} and {second} are both named {quote(name)}. "
+                "Rename one of them."
+            )
+        return names
+
 
 class BasketPart(NamedTuple):
     """Items index `values`, where they may be blank, and may repeat within a basket."""
 
+    origin: Origin
     values: Texts
     starts: Integers
     items: NDArray[np.int32]
 
+    @property
+    def rows(self) -> int:
+        return len(self.starts) - 1
+
     @staticmethod
-    def of_rows(columns: Sequence[Cells]) -> "BasketPart":
+    def of_rows(origin: Origin, columns: Sequence[Cells]) -> "BasketPart":
         """Each row's cells as its items."""
         cells, width = Cells.join(columns), len(columns)
         items = cells.codes.reshape(width, -1).T.astype(np.int32, order="C").ravel()
-        return BasketPart(cells.texts(), np.arange(0, len(items) + 1, width), items)
+        return BasketPart(origin, cells.texts(), np.arange(0, len(items) + 1, width), items)
 
 
 Part = TablePart | BasketPart
 
 
-class Intake:
-    """One read of one input: what it is told, and what it finds out along the way."""
-
-    def __init__(self, options: ReadOptions, like: Encoding | None, part_bytes: int) -> None:
-        self.options, self.like, self.part_bytes = options, like, part_bytes
-        self.layout = options.layout  # settled by the first rows
-        self.keep_blank_rows = False
-        self.name = "the data"
-        self.description = ""
-        self.notes: list[str] = []
-        self.usual_decimal: DecimalMark | None = "."  # decides 1,234 where its column cannot
-        self.order_columns: tuple[str, str] | None = None
-        self.missing = tuple(dict.fromkeys([*options.missing, *(like.missing if like else ())]))
-
-    def note(self, text: str) -> None:
-        if text not in self.notes:
-            self.notes.append(text)
+def check_size(rows: int, encoded_bytes: int, name: str) -> None:
+    """Stop reading once the rows so far are too many. A search needs as much again as they do."""
+    if rows > MAX_ROWS:
+        raise DataError(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
+    require_memory(
+        2 * encoded_bytes,
+        f"Mining just the first {rows:,} rows of {name}",
+        lambda free: f"About {rows * free // (2 * encoded_bytes):,} such rows would fit.",
+    )

@@ -1,73 +1,84 @@
 """Rows as they were written. Nothing has been learnt from them yet."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from copy import copy
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sigmine.columns.cells import Floats, Integers
+from sigmine.columns.baskets import Baskets
+from sigmine.columns.cells import Integers
 from sigmine.columns.kinds import ColumnReader
-from sigmine.columns.rows import count_codes, rename_items, take_baskets
-from sigmine.columns.store import Column
-from sigmine.items.dataset import Baskets
-from sigmine.options.reading import Layout
-from sigmine.read.parts import Intake, Places
+from sigmine.columns.rows import take_baskets
+from sigmine.columns.store import StoredColumn
+from sigmine.options.reading import Layout, ReadOptions
+from sigmine.read.parts import Origin, Places
+from sigmine.read.reading import Reading
 from sigmine.wording import find_column
 
 
-class Source(ABC):
-    """Order lines have columns too: each order has the cells of its first line."""
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A table, or baskets. Orders have columns too: the cells of their first lines."""
 
-    def __init__(
-        self, intake: Intake, rows: int, columns: Sequence[Column], places: Sequence[Places]
-    ) -> None:
-        assert intake.layout
-        self.intake, self.rows, self.columns = intake, rows, columns
-        self.layout: Layout = intake.layout
-        self.name, self.description, self.notes = intake.name, intake.description, intake.notes[:]
-        self.id_column: Column | None = None
-        self.rows_before = 0  # in earlier batches
-        self.places = places
-        self._positions: Integers | None = None  # among the rows read, if not all were kept
+    reading: Reading
+    origin: Origin
+    rows: int
+    columns: Sequence[StoredColumn] = ()
+    places: Sequence[Places] = ()
+    id_column: StoredColumn | None = None
+    baskets: Baskets | None = None
+    item_names: Sequence[str] = ()  # of the baskets, in order
+    kept: Integers | None = None  # the positions among the rows read, if not all of them
+    rows_before: int = 0  # in earlier batches
+
+    @property
+    def name(self) -> str:
+        return self.reading.name
+
+    @property
+    def layout(self) -> Layout:
+        return self.reading.layout or "table"
+
+    @property
+    def description(self) -> str:
+        return self.origin.description
+
+    @property
+    def notes(self) -> Sequence[str]:
+        return self.origin.notes
 
     @property
     def column_names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    def column(self, wanted: str | int) -> Column:
+    def noting(self, *notes: str) -> Self:
+        return replace(self, origin=self.origin.noting(*notes))
+
+    def column(self, wanted: str | int) -> StoredColumn:
         """The column with this name, or this number from 1."""
-        if isinstance(wanted, int) and 1 <= wanted <= len(self.columns):
-            return self.columns[wanted - 1]
         return self.columns[find_column(wanted, self.column_names, self.name)]
 
     def positions(self) -> Integers:
-        return np.arange(self.rows) if self._positions is None else self._positions
+        return np.arange(self.rows) if self.kept is None else self.kept
 
     def take(self, row_numbers: ArrayLike) -> Self:
         """The rows at these positions, from 0."""
         rows = np.ascontiguousarray(row_numbers, np.int64)
-        taken = copy(self)
-        taken.choose(self.positions()[rows])
-        taken._take_items(rows)
-        return taken
-
-    def choose(self, positions: Integers) -> None:
-        """Narrow the columns to these of the rows read."""
-        self.rows, self._positions = len(positions), positions
-        self.columns = [column.at(positions) for column in self.columns]
-        if self.id_column:
-            self.id_column = self.id_column.at(positions)
-
-    @abstractmethod
-    def _take_items(self, rows: Integers) -> None: ...
+        kept, baskets = rows if self.kept is None else self.kept[rows], self.baskets
+        return replace(
+            self,
+            rows=len(rows),
+            kept=kept,
+            columns=[column.at(kept) for column in self.columns],
+            id_column=self.id_column and self.id_column.at(kept),
+            baskets=baskets and Baskets(*take_baskets(baskets.starts, baskets.items, rows)),
+        )
 
     def without(self, column: str | int) -> Self:
-        name, rest = self.column(column).name, copy(self)
-        rest.columns = [other for other in self.columns if other.name != name]
-        return rest
+        gone = self.column(column)
+        return replace(self, columns=[other for other in self.columns if other is not gone])
 
     def place(self, row: int) -> str:
         """The file and line of a row."""
@@ -78,13 +89,8 @@ class Source(ABC):
             row -= places.rows
         return self.name
 
-    def reader(self, column: Column) -> ColumnReader:
-        return ColumnReader(column, self.intake, self)
-
-    def numbers(self, column: str | int) -> Floats | None:
-        """The cells as numbers with NaN for missing, or None if they are not measurements."""
-        reader = self.reader(self.column(column))
-        return reader.numbers[reader.cells.codes] if reader.find_kind() == "number" else None
+    def reader(self, column: StoredColumn, options: ReadOptions | None = None) -> ColumnReader:
+        return ColumnReader(column, options or self.reading.options, self.origin.decimal, self)
 
     def labels(self, column: str | int) -> tuple[NDArray[np.int32], list[str]]:
         """Each row's position among the column's distinct values, or -1, and those values."""
@@ -103,27 +109,3 @@ class Source(ABC):
             return self.positions() + (self.rows_before + 1)
         cells = self.id_column.cells()
         return cells.texts().take(cells.codes.astype(np.int64)).tolist()
-
-
-class TableSource(Source):
-    def _take_items(self, rows: Integers) -> None:
-        """A table has only its columns."""
-
-
-class BasketSource(Source):
-    """Baskets, order lines and one-hot tables."""
-
-    item_names: list[str]  # in order
-    baskets: Baskets
-
-    def item_counts(self) -> Integers:
-        return count_codes(self.baskets.items.view(np.uint32), len(self.item_names))
-
-    def _take_items(self, rows: Integers) -> None:
-        self.baskets = Baskets(*take_baskets(self.baskets.starts, self.baskets.items, rows))
-
-
-def renamed(starts: Integers, items: NDArray[np.int32], new_items: Sequence[int]) -> Baskets:
-    """Baskets of `new_items[item]`, without -1 and repeats. It overwrites the arrays."""
-    rename_items(starts, items, np.array(new_items, np.int32))
-    return Baskets(starts, items[: starts[-1]])

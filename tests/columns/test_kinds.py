@@ -78,7 +78,7 @@ def test_codes_stay_text(column):
 def test_kinds_can_be_forced(column):
     assert column(["007", "7", "12"], numeric=["x"]).items == ["x=7", "x=12"]
     assert len(column(TWELVE, categorical=["x"]).items) == 12
-    with pytest.raises(OptionError, match=r"--numeric 'othre' matches no column.*'other'"):
+    with pytest.raises(OptionError, match=r"numeric='othre' matches no column.*'other'"):
         column([1], numeric=["othre"])
 
 
@@ -86,10 +86,10 @@ def test_kinds_can_be_forced(column):
     ("cells", "message"),
     [
         ([*TWELVE, "#DIV/0!"], "line 14, column 'x': '#DIV/0!' is not a number"),
-        (TWELVE + ["unknown"] * 20, "line 14.*'unknown' is not a number.*--missing"),
+        (TWELVE + ["unknown"] * 20, "line 14.*'unknown' is not a number.*missing="),
         (["kg"] + [1, 2] * 10, "line 2.*'kg' is not a number. Remove the row if it holds units"),
         ([f"2024-01-{n}" for n in range(10, 25)] + ["soon"], "'soon' is not a date"),
-        ([f"{n}/01/2024" for n in range(1, 13)], "line 3.*day or the month first.*--date-order"),
+        ([f"{n}/01/2024" for n in range(1, 13)], "line 3.*day or the month first.*date_order="),
     ],
 )
 def test_stray_and_doubtful_cells_are_named(column, cells, message):
@@ -110,7 +110,7 @@ def test_the_date_order_can_be_given(column):
 
 
 def test_a_doubtful_decimal_mark_must_be_given(column):
-    with pytest.raises(DataError, match=r"'1\.234' may have a decimal mark.*--decimal"):
+    with pytest.raises(DataError, match=r"'1\.234' may have a decimal mark.*decimal="):
         column(["1.234", "987"], ";")
     assert column(["1.234", "987"], ";", decimal=",").items == ["x=987", "x=1234"]
     assert column(["1.234", "987"]).items == ["x=1.234", "x=987"]
@@ -123,7 +123,7 @@ def test_other_columns_show_the_decimal_mark(load):
 def test_letter_case_is_noted_and_can_be_merged(column, load):
     apart = column(["Aa", "AA", "Aa", "b"])
     assert apart.items == ["x=AA", "x=Aa", "x=b"]
-    assert "'AA', 'Aa'. --ignore-case" in apart.notes
+    assert "'AA', 'Aa'. ignore_case=True" in apart.notes
     assert [row[1] for row in column(["Aa", "AA", "Aa"], ignore_case=True).rows] == ["x=Aa"] * 3
     assert "letter case" in load("tea \uff54ea\ntea\n").notes
     assert load("Tea tea\ntea\n", ignore_case=True).rows == [["tea"], ["tea"]]
@@ -157,4 +157,4 @@ def test_codes_widen_as_values_arrive(load, distinct):
 def test_na_among_words_is_a_value_with_a_note(column):
     loaded = column(["yes", "no", "NA"])
     assert "x=NA" in loaded.items
-    assert "--missing NA" in loaded.notes
+    assert "missing='NA'" in loaded.notes

@@ -119,7 +119,7 @@ def test_workbooks(load, clean):
     content = workbook(Notes=[["a", "b"], [1, 2]], Sales=[["Report"], [], HEADER, *TYPED])
     assert load(content, "a.xlsx", sheet="Sales").rows == clean
     assert load(content, "a.xlsx", sheet=2).rows == clean
-    assert "--sheet chooses another: 'Sales'" in load(content, "a.xlsx").notes
+    assert "sheet= chooses another: 'Sales'" in load(content, "a.xlsx").notes
     assert load(workbook(Till=basket_rows()), "a.xlsx").rows == basket_rows()
     with pytest.raises(OptionError, match=r"no sheet 'Sale'. It has 'Notes', 'Sales'"):
         load(content, "a.xlsx", sheet="Sale")

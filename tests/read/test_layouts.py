@@ -68,7 +68,7 @@ def test_an_all_false_row_is_a_row(load):
 
 def test_zeros_and_ones_stay_a_table(load):
     assert load("a,b\n1,0\n0,0\n").rows == [["a=1", "b=0"], ["a=0", "b=0"]]
-    assert "--layout onehot" in load(as_text(one_hot(1, 0))).notes
+    assert "layout='onehot'" in load(as_text(one_hot(1, 0))).notes
 
 
 def test_one_row_an_order_is_a_table(load):
@@ -94,11 +94,11 @@ def test_numbered_columns_are_a_header(load, header):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (as_text(table_rows()[1:]), "line 1: .* looks like data.*--no-header"),
-        ("a,b\nb,c\nc,a\na,c\n", "looks like data.*--layout baskets"),
+        (as_text(table_rows()[1:]), "line 1: .* looks like data.*no_header=True"),
+        ("a,b\nb,c\nc,a\na,c\n", "looks like data.*layout='baskets'"),
         (as_text(table_rows()) + "Oslo,3\n", "line 62: expected 6 fields but found 2.*baskets"),
-        (as_text([["who", "what"], *LINES]), "table or order lines.*--id-column 'who'"),
-        ("order,sku,description\n1,a,x\n1,b,y\n", "--item-column 'sku' .or 'description'"),
+        (as_text([["who", "what"], *LINES]), "table or order lines.*id_column='who'"),
+        ("order,sku,description\n1,a,x\n1,b,y\n", "item_column='sku' .or 'description'"),
         ("".join(f"{n // 2} p{n % 3}\n" for n in range(20)), "order lines, or baskets"),
         ("Till 4, May\n\n" + as_text(BASKETS), "line 1: .* may be a title"),
     ],
@@ -113,7 +113,7 @@ def test_layout_table_settles_a_header_that_looks_like_data(load):
 
 
 def test_order_lines_need_their_columns(load):
-    with pytest.raises(OptionError, match="--id-column and a different --item-column"):
+    with pytest.raises(OptionError, match="id_column= and a different item_column="):
         load("a,b,c\nx,y,z\n", layout="long")
     with pytest.raises(OptionError, match=r"no column 'ordre'. Did you mean 'order'"):
         load("order,item\n1,x\n", id_column="ordre", item_column="item")
@@ -171,7 +171,7 @@ def test_random_files_are_recognised_or_doubted(load, make, layout):
         try:
             assert load(as_text(make(random.Random(seed)))).layout == layout, seed
         except DataError as error:
-            assert "--layout" in str(error), seed  # noqa: PT017
+            assert "layout=" in str(error), seed  # noqa: PT017
             doubted += 1
     assert doubted <= 4
 

@@ -9,21 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sigmine.columns.cells import format_number
-from sigmine.columns.kinds import matches
-from sigmine.columns.store import Column
+from sigmine.columns.names import check_patterns, matches, names_identifier
+from sigmine.columns.store import StoredColumn
 from sigmine.errors import DataError, OptionError
-from sigmine.items.patterns import near_names
 from sigmine.options.reading import ReadOptions
-from sigmine.read.layouts.column_roles import names_identifier
 from sigmine.read.reader import read_labels
 from sigmine.read.source import Source
-from sigmine.wording import listing, plural, quote
+from sigmine.wording import listing, option, plural, quote
 
 _REASONS = {
     "not_numeric": "as not numeric",
     "identifier": "as identifying the rows",
     "constant": "as constant",
-    "excluded": "by --exclude",
+    "excluded": "as asked",
 }
 
 
@@ -43,7 +41,9 @@ def find_classes(
     source: Source, target: object, class_file: object, positive: object, reading: ReadOptions
 ) -> Classes:
     if (target is None) == (class_file is None):
-        raise OptionError("Give the class with either --target COLUMN or --class-file FILE.")
+        raise OptionError(
+            f"Give the class with either {option('target')} or {option('class_file')}."
+        )
     if isinstance(target, str | int):
         origin = f"Column {quote(source.column(target).name)}"
         codes, names = source.labels(target)
@@ -56,7 +56,7 @@ def find_classes(
             raise DataError(
                 f"{origin} has {plural(len(codes), 'label')}, and {source.name} has "
                 f"{plural(source.rows, 'row')}. There must be one label for each row. "
-                "Pass --no-header if the first line of the data is a row."
+                f"Pass {option('no_header', True)} if the first line of the data is a row."
             )
 
     if len(names) < 2:
@@ -64,7 +64,7 @@ def find_classes(
     if positive is None and len(names) > 2:
         raise OptionError(
             f"{origin} has {len(names):,} classes: {listing(names, 20)}. "
-            "Set one against the rest with --positive VALUE."
+            f"Set one against the rest, as with {option('positive', names[0])}."
         )
     chosen = 1 if positive is None else _find_class(positive, names, origin)
     other = names[1 - chosen] if len(names) == 2 else f"not {names[chosen]}"
@@ -85,11 +85,7 @@ def _find_class(value: object, names: list[str], origin: str) -> int:
 
 
 def check_exclude(exclude: Sequence[str], names: Sequence[str]) -> None:
-    for pattern in exclude:
-        if not any(matches(name, [pattern]) for name in names):
-            raise OptionError(
-                f"--exclude {pattern!r} matches no column{near_names(pattern, names)}"
-            )
+    check_patterns("exclude", exclude, names)
 
 
 def find_features(source: Source, exclude: Sequence[str]) -> Features:
@@ -109,7 +105,7 @@ def find_features(source: Source, exclude: Sequence[str]) -> Features:
     return found
 
 
-def _read(source: Source, column: Column, notes: list[str]) -> NDArray[np.float64] | str:
+def _read(source: Source, column: StoredColumn, notes: list[str]) -> NDArray[np.float64] | str:
     """A feature's values, or the reason that the column is none."""
     reader = source.reader(column)
     kind = reader.find_kind()
@@ -118,7 +114,8 @@ def _read(source: Source, column: Column, notes: list[str]) -> NDArray[np.float6
             return "identifier"
         # The numbers 1 to n may as well be ranks, which must do what the raw values would.
         if (kind := reader.find_kind(strict=False)) == "number":
-            notes.append(f"Column {quote(column.name)} may number the rows. If so, --exclude it.")
+            advice = f"If so, pass {option('exclude', column.name)}."
+            notes.append(f"Column {quote(column.name)} may number the rows. {advice}")
     notes.extend(reader.notes)
     if kind != "number":
         return "not_numeric"

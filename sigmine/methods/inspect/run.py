@@ -7,10 +7,11 @@ from typing import Any, Unpack
 import numpy as np
 
 from sigmine.columns.cells import Integers
+from sigmine.columns.kinds import Kind
 from sigmine.columns.rows import count_codes
+from sigmine.items.codebook import ColumnItems
 from sigmine.items.dataset import FIRST_VALUE, MISSING, CodedColumn
 from sigmine.items.encoder import encode
-from sigmine.items.encoding import ColumnItems, Kind
 from sigmine.items.learning import learn
 from sigmine.options.reading import Layout, ReadKeywords, ReadOptions
 from sigmine.read.reader import read
@@ -61,31 +62,22 @@ def inspect(data: Any, **keywords: Unpack[ReadKeywords]) -> Inspection:
     """Show the layout, the rows, and each column's kind, ranges, missing cells and items."""
     options = ReadOptions(**keywords)
     source = read(data, options)
-    encoding = learn(source, options)
-    dataset, names = encode(source, encoding), encoding.item_names
+    codebook = learn(source, options)
+    dataset, names = encode(source, codebook), codebook.item_names
     columns: tuple[ColumnSummary, ...] = ()
     commonest: tuple[ItemCount, ...] = ()
     basket_sizes = None
     if cells := dataset.baskets:
-        counts, sizes = count_codes(cells.items.view(np.uint32), len(names)), np.diff(cells.starts)
+        counts, sizes = cells.counts(len(names)), np.diff(cells.starts)
         commonest = _commonest(names, counts, _COMMONEST_ITEMS)
         basket_sizes = BasketSizes(int(sizes.min()), float(sizes.mean()), int(sizes.max()))
     else:
         coded = {column.name: column for column in dataset.columns}
         columns = tuple(
-            _summary(learnt, coded.get(learnt.name), source.rows) for learnt in encoding.columns
+            _summary(learnt, coded.get(learnt.name), source.rows) for learnt in codebook.columns
         )
-    return Inspection(
-        name=source.name,
-        layout=source.layout,
-        description=source.description,
-        rows=source.rows,
-        items=len(names),
-        columns=columns,
-        commonest=commonest,
-        basket_sizes=basket_sizes,
-        notes=(*source.notes, *encoding.notes),
-    )
+    read_as = source.name, source.layout, source.description, source.rows, len(names)
+    return Inspection(*read_as, columns, commonest, basket_sizes, (*source.notes, *codebook.notes))
 
 
 def _summary(learnt: ColumnItems, coded: CodedColumn | None, rows: int) -> ColumnSummary:

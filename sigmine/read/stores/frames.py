@@ -7,14 +7,15 @@ import numpy as np
 import pyarrow as pa
 
 from sigmine.columns.cells import spell
+from sigmine.columns.store import Declaration
 from sigmine.errors import DataError
-from sigmine.read.parts import Intake, Part
+from sigmine.read.parts import Origin, Part
+from sigmine.read.reading import Reading
 from sigmine.read.stores.arrow import arrow_part, batch_rows
-from sigmine.read.text.names_file import Declaration
 
 
-def frame_parts(frame: Any, intake: Intake) -> Iterator[Part]:
-    labels = None
+def frame_parts(frame: Any, reading: Reading) -> Iterator[Part]:
+    origin, labels = Origin("data frame"), None
     try:
         if isinstance(frame, np.ndarray):
             frame = {name: frame[name] for name in frame.dtype.names or ()}
@@ -33,12 +34,19 @@ def frame_parts(frame: Any, intake: Intake) -> Iterator[Part]:
         for field in table.schema
         if pa.types.is_dictionary(field.type)
     }
-    step = batch_rows(table.num_columns, intake)
+    step = batch_rows(table.num_columns, reading)
     for start in range(0, table.num_rows, step):
         arrays = [column.combine_chunks() for column in table.slice(start, step).columns]
         part_labels = None if labels is None else labels.slice(start, step)
         yield arrow_part(
-            intake.name, table.column_names, arrays, start, intake, categories, part_labels
+            origin,
+            reading.name,
+            table.column_names,
+            arrays,
+            start,
+            reading,
+            categories,
+            part_labels,
         )
 
 

@@ -9,24 +9,21 @@ import numpy as np
 from sigmine.columns.cells import Cells, spell, tidy
 from sigmine.columns.texts import Texts
 from sigmine.errors import DataError, OptionError
-from sigmine.read.parts import BasketPart, Intake, Part, Places, TablePart
+from sigmine.read.parts import BasketPart, Origin, Part, Places, TablePart
+from sigmine.read.reading import Reading
 
 
-def object_parts(data: Any, intake: Intake) -> Iterator[Part]:
+def object_parts(data: Any, reading: Reading) -> Iterator[Part]:
     if hasattr(data, "tocsr"):
-        intake.description = "sparse matrix"
-        yield _sparse_part(data, intake)
+        yield _sparse_part(data, reading)
     elif isinstance(data, np.ndarray) and data.ndim == 2:
-        intake.description = "array"
-        yield _array_part(data, intake)
+        yield _array_part(Origin("array"), data, reading)
     elif _holds_columns(data):
         from sigmine.read.stores.frames import frame_parts
 
-        intake.description = "data frame"
-        yield from frame_parts(data, intake)
+        yield from frame_parts(data, reading)
     elif isinstance(data, Iterable) and not isinstance(data, bytes) and not hasattr(data, "read"):
-        intake.description = "Python lists"
-        yield _list_part(data.to_pylist() if hasattr(data, "to_pylist") else data, intake)
+        yield _list_part(data.to_pylist() if hasattr(data, "to_pylist") else data, reading)
     else:
         raise DataError(
             f"Cannot read a {type(data).__name__}. Pass a path, a data frame, a two-dimensional "
@@ -43,19 +40,18 @@ def _holds_columns(data: Any) -> bool:
     return hasattr(data, "__arrow_c_stream__") and not is_series
 
 
-def _list_part(data: Iterable[Any], intake: Intake) -> Part:
-    rows = list(data)
+def _list_part(data: Iterable[Any], reading: Reading) -> Part:
+    origin, rows = Origin("Python lists"), list(data)
     for number, row in enumerate(rows, 1) if {*map(type, rows)} - {list, tuple, set} else ():
         if isinstance(row, str | bytes | Mapping) or not hasattr(row, "__len__"):
             raise DataError(f"Basket {number} is a {type(row).__name__}, not a list of items.")
-    if intake.layout not in (None, "baskets") or intake.options.item_column is not None:
+    if reading.layout not in (None, "baskets") or reading.options.item_column is not None:
         if len(set(map(len, rows))) != 1:
             raise DataError("The rows of a table must all have the same length.")
-        return _array_part(np.array(list(map(list, rows)), object), intake)
-    intake.layout = "baskets"
+        return _array_part(origin, np.array(list(map(list, rows)), object), reading)
     cells = _object_cells(list(chain.from_iterable(rows)))
     starts = np.append(0, np.fromiter(map(len, rows), np.int64, len(rows)).cumsum())
-    return BasketPart(cells.texts(), starts, cells.codes.view(np.int32))
+    return BasketPart(origin, cells.texts(), starts, cells.codes.view(np.int32))
 
 
 def _object_cells(values: list[Any]) -> Cells:
@@ -68,16 +64,16 @@ def _object_cells(values: list[Any]) -> Cells:
     return Cells(tidy(Texts.of(map(spell, distinct)).trimmed()), codes)
 
 
-def _array_part(array: Any, intake: Intake) -> Part:
+def _array_part(origin: Origin, array: Any, reading: Reading) -> Part:
     """Every row is kept, blank or not, so that the rows stay in step with other arrays."""
     rows, width = array.shape
     if not width:
         raise DataError("The array has no columns.")
     columns = [_array_cells(column) for column in array.T]
-    if intake.layout == "baskets":
-        return BasketPart.of_rows(columns)
+    if reading.layout == "baskets":
+        return BasketPart.of_rows(origin, columns)
     names = [f"c{number}" for number in range(1, width + 1)]
-    return TablePart(names, columns, Places(intake.name, "row", np.arange(1, rows + 1)))
+    return TablePart(origin, names, columns, Places(reading.name, "row", np.arange(1, rows + 1)))
 
 
 def _array_cells(column: Any) -> Cells:
@@ -94,12 +90,12 @@ def _array_cells(column: Any) -> Cells:
     return Cells(Texts.of(values.astype(str).tolist()), codes.astype(np.uint32))
 
 
-def _sparse_part(matrix: Any, intake: Intake) -> BasketPart:
-    if intake.layout not in (None, "onehot") or matrix.ndim != 2:
+def _sparse_part(matrix: Any, reading: Reading) -> BasketPart:
+    if reading.layout not in (None, "onehot") or matrix.ndim != 2:
         raise OptionError("A sparse matrix must have two dimensions, and its layout is onehot.")
-    intake.layout = "onehot"
     if (matrix := matrix.tocsr()).data.min(initial=0) < 0:
         raise DataError("The sparse matrix has a negative entry, which is neither true nor false.")
     ticks = matrix > 0
     names = Texts.of(f"c{number}" for number in range(1, matrix.shape[1] + 1))
-    return BasketPart(names, ticks.indptr.astype(np.int64), ticks.indices.astype(np.int32))
+    origin = Origin("sparse matrix", layout="onehot")
+    return BasketPart(origin, names, ticks.indptr.astype(np.int64), ticks.indices.astype(np.int32))

@@ -12,14 +12,15 @@ from python_calamine import CalamineSheet, CalamineWorkbook
 from sigmine.columns.cells import spell
 from sigmine.errors import DataError, OptionError
 from sigmine.options.reading import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
-from sigmine.read.parts import Intake, Part
+from sigmine.read.parts import Origin, Part
+from sigmine.read.reading import Reading
 from sigmine.read.text.delimited import text_parts
-from sigmine.wording import listing, quote
+from sigmine.wording import listing, option, quote
 
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^>]{0,200}(?<!/)>')
 
 
-def workbook_parts(name: str, blocks: Iterable[bytes], intake: Intake) -> Iterator[Part]:
+def workbook_parts(name: str, blocks: Iterable[bytes], reading: Reading) -> Iterator[Part]:
     content = io.BytesIO()
     for block in blocks:
         content.write(block)
@@ -33,7 +34,7 @@ def workbook_parts(name: str, blocks: Iterable[bytes], intake: Intake) -> Iterat
                         _check_extent(archive, member, name)
         content.seek(0)
         workbook = CalamineWorkbook.from_filelike(content)
-        chosen = _choose(workbook.sheet_names, name, intake)
+        chosen = _choose(workbook.sheet_names, name, reading)
         sheet = workbook.get_sheet_by_name(chosen, load_merged_cells=False)
     except (DataError, OptionError, MemoryError):
         raise
@@ -41,8 +42,12 @@ def workbook_parts(name: str, blocks: Iterable[bytes], intake: Intake) -> Iterat
         raise DataError(
             f"Cannot read {name} as a workbook ({error}). If it is a zip archive, unpack it first."
         ) from None
-    intake.description = f"sheet {quote(sheet.name)}"
-    return text_parts(name, _csv_blocks(sheet), intake, delimiter=",")
+    origin = Origin(f"sheet {quote(sheet.name)}")
+    if reading.options.sheet is None and (others := workbook.sheet_names[1:]):
+        origin = origin.noting(
+            f"Read the first sheet of {name}. {option('sheet')} chooses another: {listing(others)}."
+        )
+    return text_parts(name, _csv_blocks(sheet), reading, origin)
 
 
 def _check_size(size: int, name: str) -> None:
@@ -73,15 +78,11 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _choose(sheets: Sequence[str], name: str, intake: Intake) -> str:
-    wanted = intake.options.sheet
+def _choose(sheets: Sequence[str], name: str, reading: Reading) -> str:
+    wanted = reading.options.sheet
     if not sheets:
         raise DataError(f"{name} has no sheets.")
     if wanted is None:
-        if sheets[1:]:
-            intake.note(
-                f"Read the first sheet of {name}. --sheet chooses another: {listing(sheets[1:])}."
-            )
         return sheets[0]
     by_number = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
     if found := wanted if wanted in sheets else by_number.get(str(wanted)):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sigmine.options.reading import DecimalMark
-from sigmine.read.parts import Intake
+from sigmine.read.reading import Reading
 
 DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
 
@@ -13,9 +13,9 @@ _SAMPLE_BYTES, _SAMPLE_LINES = 2**14, 100
 _DECIMAL = r"^-?(?:[\d{other}]*\d{mark}(?:\d\d?|\d{{4,}})|0{mark}\d+)$"
 
 
-def find_delimiter(text: bytes, intake: Intake) -> str:
-    if intake.options.delimiter:
-        return intake.options.delimiter
+def find_delimiter(text: bytes, reading: Reading) -> str:
+    if reading.options.delimiter:
+        return reading.options.delimiter
     if hint := re.match(rb"(?i)sep=([,;\t|])", text):
         return hint[1].decode()
     sample = text[:_SAMPLE_BYTES].replace(b"\0", b"").decode(errors="ignore")
@@ -24,35 +24,29 @@ def find_delimiter(text: bytes, intake: Intake) -> str:
     # A mark on hardly any lines is part of some value. Spaces separate only if nothing else does.
     marks = [mark for mark in ",;\t|" if spread[mark] > max(spread.values()) / 20]
     if not marks:
-        return " " if _splits_at_spaces(lines, intake) else ","
-    if len(marks) == 1:
-        return marks[0]
-    from clevercsv.consistency import ConsistencyDetector
+        return " " if _splits_at_spaces(lines, reading) else ","
+    if marks[1:]:  # the library takes longer to import than a small file takes to mine
+        from clevercsv.consistency import ConsistencyDetector
 
-    dialect = ConsistencyDetector().detect("\n".join(lines), delimiters=marks)
-    return (
-        dialect.delimiter if dialect and dialect.delimiter else max(marks, key=spread.__getitem__)
-    )
+        if (found := ConsistencyDetector().detect("\n".join(lines), marks)) and found.delimiter:
+            return found.delimiter
+    return max(marks, key=spread.__getitem__)
 
 
-def _splits_at_spaces(lines: Sequence[str], intake: Intake) -> bool:
-    if intake.layout in ("table", "onehot"):  # or it has one column
+def _splits_at_spaces(lines: Sequence[str], reading: Reading) -> bool:
+    if reading.layout in ("table", "onehot"):  # or it has one column
         return len({len(line.split()) for line in lines[:-1] or lines if line}) == 1
-    return not (intake.like and intake.like.layout != "table" and _has_spaced_item(lines, intake))
-
-
-def _has_spaced_item(lines: Sequence[str], intake: Intake) -> bool:
-    spaced = {line for line in lines if " " in line}
-    return intake.like is not None and not spaced.isdisjoint(intake.like.item_names)
+    known = reading.like.item_names if reading.like and reading.like.layout != "table" else ()
+    return {line for line in lines if " " in line}.isdisjoint(known)
 
 
 def usual_decimal(
-    rows: Sequence[Sequence[str]], delimiter: str, earlier: DecimalMark | None
+    values: set[str], delimiter: str, earlier: DecimalMark | None
 ) -> DecimalMark | None:
     """The mark that the first rows show, else that of earlier data or of the delimiter, if any."""
     if delimiter in ", ":
         return None if earlier == "," else "."
-    cells = "\n".join(set().union(*rows))
+    cells = "\n".join(values)
     points = re.search(_DECIMAL.format(mark=r"\.", other=","), cells, re.MULTILINE)
     commas = re.search(_DECIMAL.format(mark=",", other="."), cells, re.MULTILINE)
     if bool(points) != bool(commas):

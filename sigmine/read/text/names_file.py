@@ -4,35 +4,22 @@ import math
 import os
 import re
 from itertools import pairwise
-from typing import Literal, NamedTuple
 
 from sigmine.columns.cells import tidy_text
+from sigmine.columns.store import CutPoint, Declaration
 from sigmine.errors import DataError
-from sigmine.items.ranges import Cut
-from sigmine.options.reading import MAX_BINS, MAX_LINE_BYTES
-from sigmine.read.text.streams import DecodingError, Utf8Blocks, byte_blocks
+from sigmine.options.reading import MAX_BINS
+from sigmine.read.streams import byte_blocks
+from sigmine.read.text.decoding import Utf8Blocks
+from sigmine.read.text.record_stream import WHOLE_LINES, RecordStream
 from sigmine.wording import quote
 
 
-class Declaration(NamedTuple):
-    kind: Literal["text", "number", "ignored"]
-    values: frozenset[str] = frozenset()  # the only ones allowed, if any are listed
-    bins: int | None = None
-    cuts: tuple[Cut, ...] = ()
-
-
 def read_names(path: str | os.PathLike[str], encoding: str | None) -> dict[str, Declaration]:
-    name, text = os.fspath(path), bytearray()
-    try:
-        for block in Utf8Blocks(byte_blocks(name), encoding):
-            text += block
-            if len(text) > MAX_LINE_BYTES:
-                raise DataError(f"{name} is larger than the limit of {MAX_LINE_BYTES:,} bytes.")
-    except DecodingError as error:
-        raise DataError(f"{name}: {error}. Name its encoding with --encoding.") from None
-    declared: dict[str, Declaration] = {}
-    for number, raw_line in enumerate(text.splitlines(), 1):
-        if not (line := tidy_text(raw_line.decode())):
+    name, declared = os.fspath(path), dict[str, Declaration]()
+    blocks = RecordStream(name, Utf8Blocks(byte_blocks(name), encoding)).records(WHOLE_LINES)
+    for number, text in ((n, b.cells(i)[0]) for b in blocks for i, n in enumerate(b.lines())):
+        if not (line := tidy_text(text)):
             continue
         try:
             column, declaration = _parse(line)
@@ -73,9 +60,11 @@ def _parse_bins(words: list[str]) -> int | None:
     return int(words[0])
 
 
-def _parse_cuts(text: str) -> tuple[Cut, ...]:
+def _parse_cuts(text: str) -> tuple[CutPoint, ...]:
     try:
-        cuts = [Cut(float(cut.removeprefix("=")), cut[0] == "=") for cut in text.split("<")[1:]]
+        cuts = [
+            CutPoint(float(cut.removeprefix("=")), cut[0] == "=") for cut in text.split("<")[1:]
+        ]
     except ValueError:
         raise ValueError(f"expected cut points such as '< 10 <= 100', not {quote(text)}") from None
     if not all(math.isfinite(cut.at) for cut in cuts) or any(a >= b for a, b in pairwise(cuts)):

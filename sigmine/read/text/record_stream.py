@@ -6,17 +6,19 @@ from collections.abc import Iterable, Iterator
 from sigmine.columns.records import MalformedTextError, Records
 from sigmine.errors import DataError
 from sigmine.options.reading import MAX_LINE_BYTES
-from sigmine.read.text.streams import DecodingError
+from sigmine.read.text.decoding import DecodingError
+from sigmine.wording import option
+
+WHOLE_LINES = "\x1f"  # a delimiter that is in no text
 
 _MIN_START = 2**16
 _TWELVE_LINES = rb"(?:\s*+[^\r\n]++[\r\n]){12}"
 
 
 class RecordStream:
-    """The records of UTF-8 text, a block at a time. Set `delimiter` after a look at `start`."""
+    """The records of UTF-8 text, a block at a time. Its `start` shows the delimiter."""
 
     def __init__(self, name: str, blocks: Iterable[bytes]) -> None:
-        self.delimiter = "\n"
         self._name, self._blocks, self._line = name, iter(blocks), 1
         self._ended, self.start = False, b""
         # Enough lines for a title, a header and some rows, however wide they are.
@@ -25,14 +27,11 @@ class RecordStream:
             if len(self.start) > _MIN_START and re.match(_TWELVE_LINES, self.start):
                 break
 
-    def skip_first_line(self) -> None:
-        self.start = re.sub(rb"[^\r\n]*", b"", self.start, count=1)
-
-    def __iter__(self) -> Iterator[Records]:
-        text = self.start
+    def records(self, delimiter: str) -> Iterator[Records]:
+        text = re.sub(rb"(?i)\Asep=[^\r\n]*", b"", self.start)  # a spreadsheet's hint
         while True:
             try:
-                records = Records(text, self.delimiter, self._line, self._ended)
+                records = Records(text, delimiter, self._line, self._ended)
             except MalformedTextError as error:
                 raise self._error(*error.args) from None
             if len(records):
@@ -56,7 +55,7 @@ class RecordStream:
                 self._ended = True
         except DecodingError as error:
             line = self._line + len((b"".join(pieces) + b".").splitlines()) - 1
-            raise self._error(line, f"{error}. Name its encoding with --encoding") from None
+            raise self._error(line, f"{error}. Name it with {option('encoding')}") from None
         return b"".join(pieces)
 
     def _error(self, line: int, message: str) -> DataError:

@@ -9,9 +9,9 @@ import pytest
 import sigmine
 from sample_data import generate
 from sigmine.errors import DataError
+from sigmine.items.codebook import Codebook
 from sigmine.items.dataset import MISSING, NO_ITEM
 from sigmine.items.encoder import encode, fingerprint
-from sigmine.items.encoding import Encoding
 from sigmine.items.learning import learn
 from sigmine.options.reading import ReadOptions
 from sigmine.read.reader import read, read_batches, read_labels
@@ -32,7 +32,7 @@ def recode(write):
 def test_an_encoding_survives_strict_json(load, rows):
     loaded = load(as_text(rows))
     saved = json.loads(json.dumps(loaded.encoding.to_json(), allow_nan=False))
-    assert item_rows(encode(loaded.source, Encoding.from_json(saved))) == loaded.rows
+    assert item_rows(encode(loaded.source, Codebook.from_json(saved))) == loaded.rows
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_a_damaged_encoding_is_refused(load, damage):
     saved = load(as_text(table_rows())).encoding.to_json()
     damage(saved)
     with pytest.raises(DataError, match="damaged"):
-        Encoding.from_json(saved)
+        Codebook.from_json(saved)
 
 
 @pytest.mark.parametrize("rows", [table_rows(), basket_rows()])
@@ -148,12 +148,10 @@ def test_orders_keep_their_identifier_and_group(load):
     assert source.take([3, 1]).row_ids() == ["5", "8"]
 
 
-def test_numbers_and_labels(load, write):
+def test_labels(load, write):
     source = load("x,class\n1.5,1\nNA,1.0\n3,\n4,0\n").source
-    np.testing.assert_array_equal(source.numbers("x"), [1.5, np.nan, 3, 4])
     codes, names = source.labels("class")
     assert (codes.tolist(), names) == ([1, 1, -1, 0], ["0", "1"])
-    assert load("x,y\na,1\n").source.numbers("x") is None
     for labels in (write("ill, badly\nwell\nwell\n"), ["ill, badly", "well", "well"]):
         codes, names = read_labels(labels, DEFAULTS)
         assert (codes.tolist(), names) == ([0, 1, 1], ["ill, badly", "well"])

@@ -2,6 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from sigmine.errors import OptionError
+from sigmine.wording import option, suggestion
 
 _ORDER = re.compile(
     r"(order|transaction|trans|txn|invoice|basket|receipt|bill|ticket|cart|session|visit)"
@@ -13,6 +17,20 @@ _ITEM = re.compile(
 _IDENTIFIER = re.compile(
     r"(.*[ _.-])?(?i:id)|.*[a-z]I[dD]|(?i:index|row[ _.]?(no|num|number|names?)?|unnamed: 0)|#"
 )
+_SLOT = re.compile(r"(?i)(item|product)[ _]?\d+")
+_NO_PUNCTUATION = str.maketrans("", "", " _-.#")
+
+
+def matches(name: str, patterns: Sequence[str]) -> bool:
+    return any(name == pattern or fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def check_patterns(name: str, patterns: Sequence[str], names: Sequence[str]) -> None:
+    """Each pattern of this option must match a column."""
+    for pattern in patterns:
+        if not any(matches(column, [pattern]) for column in names):
+            hint = suggestion(pattern, names)
+            raise OptionError(f"{option(name, pattern)} matches no column. {hint}")
 
 
 def order_columns(names: Sequence[str]) -> list[str]:
@@ -27,12 +45,14 @@ def names_order_lines(names: Sequence[str]) -> bool:
     return bool(order_columns(names) and item_columns(names))
 
 
+def names_slots(names: Sequence[str]) -> bool:
+    """`Item 1, Item 2, ...` above baskets."""
+    return len(names) > 1 and all(map(_SLOT.fullmatch, names))
+
+
 def names_identifier(name: str) -> bool:
     return bool(_IDENTIFIER.fullmatch(name[-100:]))
 
 
 def _matching(pattern: re.Pattern[str], names: Sequence[str]) -> list[str]:
     return [name for name in names if pattern.fullmatch(name.lower().translate(_NO_PUNCTUATION))]
-
-
-_NO_PUNCTUATION = str.maketrans("", "", " _-.#")
