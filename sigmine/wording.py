@@ -22,6 +22,17 @@ def option(name: str, value: object = None) -> str:
     return OPTION_SPELLING.get()(name, value)
 
 
+def option_name(name: str) -> str:
+    """An option as the subject of a sentence: `bins` or `--bins`."""
+    return option(name).removesuffix("=")
+
+
+def options(**values: object) -> str:
+    """Several options, to be pasted together."""
+    joint = ", " if OPTION_SPELLING.get() is _as_keyword else " "
+    return joint.join(option(name, value) for name, value in values.items())
+
+
 def quote(text: str) -> str:
     """A cell in quotes, shortened, with control characters escaped."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
@@ -35,6 +46,19 @@ def listing(texts: Sequence[str], most: int = 5) -> str:
 def plural(count: int, noun: str, nouns: str | None = None) -> str:
     """`1 row`, `1,200 rows`. Give `nouns` where an s does not make the plural."""
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def huge(number: int) -> str:
+    """A count in full while it can be read, and then to three digits."""
+    if number < 10**12:
+        return f"{number:,}"
+    from decimal import Decimal  # a rule space can be too large for a float
+
+    return f"{Decimal(number):.2e}".replace("e+", "e")
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.4g}%"
 
 
 def find_column(wanted: str | int, names: Sequence[str], source: str) -> int:
@@ -63,4 +87,5 @@ def did_you_mean(wanted: str, names: Iterable[str]) -> str:
 
     by_fold = {name.casefold(): name for name in names}
     near = get_close_matches(wanted.casefold(), by_fold)
+    near = near or [name for name in by_fold if wanted.casefold() in name][:3]
     return f" Did you mean {' or '.join(quote(by_fold[name]) for name in near)}?" if near else ""

@@ -3,7 +3,8 @@ import shlex
 import pytest
 from click.testing import CliRunner
 
-from sigmine.cli.group import as_flag, cli
+from sigmine.cli.group import cli
+from sigmine.cli.options import as_flag
 from sigmine.wording import did_you_mean, option, plural
 
 

@@ -39,7 +39,7 @@ def task_seconds(path: Path, workers: int) -> list[list[float]]:
     """Plan a search for so many workers, and time its tasks one by one, sweep by sweep."""
     from sigmine.methods.rules.mine import Mining
     from sigmine.methods.rules.search import find_rules
-    from sigmine.methods.steps import Prepared, sort_keywords
+    from sigmine.methods.steps import Prepared
     from sigmine.options.settings import MineSettings
     from sigmine.parallel.runner import ThreadRunner
     from sigmine.read.reader import read
@@ -55,8 +55,8 @@ def task_seconds(path: Path, workers: int) -> list[list[float]]:
                 sweeps[-1].append(time.perf_counter() - start)
             return True
 
-    settings, reading, _ = sort_keywords(MineSettings, {})
-    mining = Mining(Prepared(read(path, reading), reading, ()), settings, workers)
+    settings = MineSettings(threads=workers)
+    mining = Mining(Prepared(read(path, settings), settings, ()), settings)
     with TimingRunner(workers) as runner:
         find_rules(mining.prepared.index, mining.query, runner)
     return sweeps

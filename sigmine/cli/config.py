@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from sigmine.cli.group import COMMANDS, cli
+from sigmine.cli.commands import COMMANDS
 from sigmine.errors import DataError, OptionError
+from sigmine.wording import did_you_mean
 
 
 def load_config(context: click.Context, _: click.Parameter, path: Path | None) -> None:
@@ -14,7 +15,9 @@ def load_config(context: click.Context, _: click.Parameter, path: Path | None) -
     if path is None or context.resilient_parsing:
         return
     document = _parse(path)
-    options = {name: _options(cli.get_command(context, name)) for name in COMMANDS}
+    group = context.find_root().command
+    assert isinstance(group, click.Group)
+    options = {name: _options(group.get_command(context, name)) for name in COMMANDS}
     shared = {key: value for key, value in document.items() if not isinstance(value, dict)}
     tables = {key: value for key, value in document.items() if isinstance(value, dict)}
     _require_known(path, shared, {key for known in options.values() for key in known}, "an option")
@@ -52,12 +55,9 @@ def _options(command: click.Command | None) -> dict[str, click.Parameter]:
 
 
 def _require_known(path: Path, given: dict[str, Any], known: set[str], kind: str) -> None:
-    from difflib import get_close_matches
-
     for key in given:
         if key.replace("_", "-") not in known:
-            hint = "".join(f" Did you mean '{near}'?" for near in get_close_matches(key, known, 1))
-            raise OptionError(f"{path}: '{key}' is not {kind}.{hint}")
+            raise OptionError(f"{path}: '{key}' is not {kind}.{did_you_mean(key, known)}")
 
 
 def _as_typed(path: Path, option: click.Parameter, value: Any) -> str | list[str]:

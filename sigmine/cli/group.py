@@ -1,13 +1,14 @@
 """The `sigmine` command, and the one place where failures become exit statuses."""
 
 import os
-import shlex
 import sys
-from importlib import import_module
 from typing import Any, NoReturn
 
 import click
 
+from sigmine.cli.commands import COMMANDS
+from sigmine.cli.options import SectionedCommand, as_flag
+from sigmine.cli.run import OutOfTimeError
 from sigmine.errors import OptionError, SigmineError
 from sigmine.output.escape import inert
 from sigmine.version import __version__
@@ -15,23 +16,13 @@ from sigmine.wording import OPTION_SPELLING
 
 BAD_DATA, BAD_USAGE, OUT_OF_TIME, INTERRUPTED = 1, 2, 3, 130
 
-# Each command is the function of that name in the module of that name.
-COMMANDS = ("mine", "holdout", "itemsets", "ctarone", "inspect", "explain", "evaluate", "apply")
-
-
-class OutOfTimeError(Exception):
-    """Raised once an incomplete result has been written."""
-
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = getattr(import_module(f"sigmine.cli.{cmd_name}"), cmd_name)
-        return command
+        return SectionedCommand(cmd_name) if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         previous = OPTION_SPELLING.set(as_flag)
@@ -55,15 +46,6 @@ class _Commands(click.Group):
             _fail(BAD_DATA, f"Error: {error}")
         finally:
             OPTION_SPELLING.reset(previous)
-
-
-def as_flag(name: str, value: object) -> str:
-    """An option as a shell takes it, so that advice can be pasted."""
-    flag = "--" + name.replace("_", "-")
-    if value is None or value is True:
-        return flag
-    values = value if isinstance(value, list | tuple) else [value]
-    return " ".join(f"{flag} {shlex.quote(str(each))}" for each in values)
 
 
 def _fail(status: int, message: str) -> NoReturn:

@@ -1,34 +1,65 @@
-"""Options that several commands share.
+"""Makes a Click command from the declarations of its options.
 
-None has a Click default: only what the user gave reaches the library, which owns the defaults.
+No option has a Click default: only what the user gave reaches the library, which owns the defaults.
 """
 
-from collections.abc import Callable, Sequence
+import shlex
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
+from sigmine.cli.commands import COMMANDS, Command
 from sigmine.cli.config import load_config
-from sigmine.options.choices import Filter, Measure
-from sigmine.options.reading import DateOrder, DecimalMark, Layout, ReadOptions
-from sigmine.options.settings import (
-    EvaluateSettings,
-    HoldoutCorrection,
-    MineSettings,
-    SearchCorrection,
-    SearchSettings,
-    Side,
-)
-from sigmine.output.files import FORMATS, PAGE_FORMATS
+from sigmine.cli.run import FILE, run
+from sigmine.options.declare import Option
+from sigmine.output.files import PAGE_FORMATS
 
-Section = tuple[str, Sequence[click.Option]]
-"""A heading in `--help`, and its options."""
-
-FILE = click.Path(readable=False)  # the library reports on files, with the status for bad data
+_FIRST_SECTIONS = ("Class", "Search", "Limits", "Testing", "Error control")
+_LAST_SECTIONS = ("Input", "Output", "Running")
+_SHORT_FLAGS = {"top": ["-k"], "output": ["-o"], "quiet": ["-q"]}
+_ARGUMENTS = {
+    "data": click.Argument(["data"], nargs=-1, required=True, type=FILE),
+    "rules": click.Argument(["rules"], metavar="RULES.json", type=FILE),
+    "rule": click.Argument(["rule"]),
+}
 
 
-class CountOrAll(click.ParamType):  # type: ignore[type-arg]
+def as_flag(name: str, value: object = None) -> str:
+    """An option as a shell takes it, so that advice can be pasted."""
+    flag = "--" + name.rstrip("_").replace("_", "-")
+    if value is None or value is True:
+        return flag
+    values = value if isinstance(value, list | tuple) else [value]
+    return " ".join(f"{flag} {shlex.quote(str(each))}" for each in values)
+
+
+class SectionedCommand(click.Command):
+    """A command whose help lists the options under their headings."""
+
+    def __init__(self, name: str) -> None:
+        command = COMMANDS[name]
+        self.sections: dict[str, list[click.Option]] = {title: [] for title in _FIRST_SECTIONS}
+        for keyword, option in _declared(command):
+            self.sections.setdefault(option.section, []).append(_flag(keyword, option))
+        for title in _LAST_SECTIONS:
+            self.sections[title] = self.sections.pop(title, [])
+        self.sections["Running"].append(_config())
+        flags = (flag for section in self.sections.values() for flag in section)
+        parameters = [*(_ARGUMENTS[each] for each in command.arguments), *flags]
+        super().__init__(name, callback=partial(run, name), params=parameters, help=command.help)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, options in self.sections.items():
+            listed = [*options, self.get_help_option(ctx) if title == "Running" else None]
+            if records := [row for each in listed if each and (row := each.get_help_record(ctx))]:
+                with formatter.section(title):
+                    formatter.write_dl(records, col_max=26)
+
+
+class _CountOrAll(click.ParamType):  # type: ignore[type-arg]
     name = "N|all"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
@@ -38,179 +69,41 @@ class CountOrAll(click.ParamType):  # type: ignore[type-arg]
             self.fail(f"{value!r} is neither a whole number nor 'all'.", param, ctx)
 
 
-def option(flags: str, kind: Any, text: str, default: object = None, **more: Any) -> click.Option:
-    """`flags` is like `-k --top N|all`. `kind` is a Click type, `bool`, or a `Literal`."""
-    names = [word for word in flags.split() if word.startswith("-")]
-    metavar = None if flags.endswith(names[-1]) else flags.split()[-1]
-    if default is not None:
-        text += f"  [default: {default}]"
-    if kind is bool:
-        return click.Option(names, is_flag=True, help=text, **more)
-    kind = click.Choice(get_args(kind)) if get_args(kind) else kind
-    return click.Option(names, type=kind, metavar=metavar, help=text, **more)
+def _declared(command: Command) -> Iterator[tuple[str, Option]]:
+    """The library's options that a command line can give, and those of the output."""
+    for keyword, option in command.settings.declared.items():
+        if keyword != "progress" and not (option.learns and "rules" in command.arguments):
+            yield keyword, option
+    of_output = partial(Option, section="Output", kinds=(str,))
+    yield "output", of_output(None, "Write here, in the format of the extension.", "FILE")
+    yield "format", of_output("table", "Output format.", choices=command.formats)
+    if command.formats != PAGE_FORMATS:
+        yield "columns", of_output(None, "Columns to show, or 'all'.", "A,B,...")
+    yield "quiet", of_output(False, "No summary, notes or progress.", kinds=(bool,))
 
 
-class _SectionedCommand(click.Command):
-    sections: Sequence[Section] = ()
-
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        *sections, (last_title, last) = self.sections
-        for title, options in [*sections, (last_title, [*last, self.get_help_option(ctx)])]:
-            with formatter.section(title):
-                records = (each.get_help_record(ctx) for each in options if each)
-                formatter.write_dl([record for record in records if record], col_max=26)
-
-
-def command(
-    arguments: Sequence[click.Argument], *sections: Section
-) -> Callable[[Callable[..., None]], click.Command]:
-    """Make a function a command, whose `--help` lists the options under their headings."""
-
-    def decorate(function: Callable[..., None]) -> click.Command:
-        parameters = [*arguments, *(each for _, options in sections for each in options)]
-        made = _SectionedCommand(
-            function.__name__, callback=function, params=parameters, help=function.__doc__
-        )
-        made.sections = sections
-        return made
-
-    return decorate
+def _flag(keyword: str, option: Option) -> click.Option:
+    names = [keyword, *_SHORT_FLAGS.get(keyword, []), as_flag(keyword)]
+    if option.kinds == (bool,):
+        return click.Option(names, is_flag=True, help=option.help)
+    repeats = Sequence[str] in option.kinds
+    text = option.help + " Repeatable." * repeats
+    shown = option.default if option.shown is None else option.shown
+    text += f"  [default: {shown}]" * (shown not in (None, "", ()))
+    kind: Any = option.kinds[0] if option.kinds[0] in (int, float) else str
+    if option.choices:
+        kind = click.Choice(option.choices)
+    kind = {"FILE": FILE, "N|all": _CountOrAll()}.get(option.metavar or "", kind)
+    return click.Option(names, type=kind, metavar=option.metavar, help=text, multiple=repeats)
 
 
-DATA = click.Argument(["data"], nargs=-1, required=True, type=FILE)
-RULES = click.Argument(["rules"], metavar="RULES.json", type=FILE)
-
-ALPHA = option("--alpha RISK", float, "Accepted risk of a false find.", SearchSettings.alpha)
-MIN_COUNT = option("--min-count N", int, "Fewest rows that a result must hold in.")
-MIN_SUPPORT = option("--min-support SHARE", float, "The same, as a share of all rows.")
-EXCLUDE = option(
-    "--exclude NAME", str, "Leave out a column, an item or a glob. Repeatable.", multiple=True
-)
-
-
-def top(text: str, default: object) -> click.Option:
-    return option("-k --top N|all", CountOrAll(), text, default)
-
-
-def searching(settings: type[SearchSettings], kept: str, filter_note: str = "") -> list[Section]:
-    """The options of a search for rules."""
-    search = [
-        option("--maxx N", int, "Most items in an antecedent.", settings.maxx),
-        top(f"How many {kept} to keep.", settings.top),
-        option("--by", Measure, "Measure to rank by.", settings.by),
-        option("--filter", Filter, f"Which {kept} qualify.", settings.filter + filter_note),
-        option("--negate", Side, "Also use items such as 'not milk', on this side."),
-        option(
-            "--m-estimate M",
-            float,
-            "Rank confidence or lift as if each rule covered M more, average, rows.",
-        ),
-    ]
-    limits = [
-        MIN_COUNT,
-        MIN_SUPPORT,
-        option("--min-coverage SHARE", float, "Lowest share of rows that hold the antecedent."),
-        option("--min-confidence SHARE", float, "Lowest confidence."),
-        option("--min-lift RATIO", float, "Lowest lift."),
-        option("--min-leverage SHARE", float, "Lowest leverage."),
-        *(
-            option(
-                flag, str, f"Allow a column, an item or a glob {side}. Repeatable.", multiple=True
-            )
-            for flag, side in [("--lhs NAME", "in the antecedent"), ("--rhs NAME", "as consequent")]
-        ),
-        EXCLUDE,
-    ]
-    return [("Search", search), ("Limits", limits)]
-
-
-WITHIN_SEARCH: Section = (
-    "Error control",
-    [
-        ALPHA,
-        option(
-            "--correction",
-            SearchCorrection,
-            "How to allow for the number of possible rules.",
-            MineSettings.correction,
-        ),
-    ],
-)
-
-TESTING: Section = (
-    "Testing",
-    [
-        ALPHA,
-        option(
-            "--correction",
-            HoldoutCorrection,
-            "holm and bonferroni bound the risk of any false rule; by, the share of them.",
-            EvaluateSettings.correction,
-        ),
-        option(
-            "--split-by COLUMN",
-            str,
-            "Keep rows with the same value here together, and test one row of each group.",
-        ),
-        option("--seed N", int, "Seed for choosing rows.", EvaluateSettings.seed),
-        option("--show-rejected", bool, "List the rules that fail the test too."),
-    ],
-)
-
-_FILE_FORM = [
-    option("--layout", Layout, "What a row of the file is.", "recognised"),
-    option("--id-column COLUMN", str, "Column of order or row identifiers: a name or a number."),
-    option("--item-column COLUMN", str, "Column of items in order lines: a name or a number."),
-    option("--names FILE", FILE, "Magnum Opus names file, for data with no header."),
-    option("--delimiter CHAR", str, "One character, 'tab' or 'space'.", "recognised"),
-    option("--encoding NAME", str, "Text encoding.", "recognised"),
-    option("--no-header", bool, "The first line is data. Columns are named c1, c2, ..."),
-    option("--sheet SHEET", str, "Sheet of a workbook: a name or a number."),
-    option("--missing TOKEN", str, "Another text for a missing cell. Repeatable.", multiple=True),
-    option("--decimal", DecimalMark, "Decimal mark.", "recognised"),
-    option("--date-order", DateOrder, "Whether the day or the month comes first in dates."),
-    option("--ignore-case", bool, "Merge values that differ only in letter case."),
-    option("--max-basket-size N", int, "Drop baskets with more items than this."),
-]
-_LEARNING = [
-    option(
-        "--bins N", int, "Ranges per numeric column; 0 for an item per value.", ReadOptions.bins
-    ),
-    option("--numeric COLUMN", str, "Read a column as numbers. Repeatable.", multiple=True),
-    option("--categorical COLUMN", str, "Read a column as text. Repeatable.", multiple=True),
-]
-INPUT: Section = ("Input", [*_FILE_FORM, *_LEARNING])
-INPUT_FOR_SAVED_RULES: Section = ("Input", _FILE_FORM)
-
-
-def output(formats: Sequence[str], with_columns: bool = True) -> Section:
-    columns = option("--columns A,B,...", str, "Columns to show, or 'all'.")
-    return "Output", [
-        option("-o --output FILE", FILE, "Write here, in the format of the extension."),
-        option("--format", click.Choice(formats), "Output format.", "table"),
-        *[columns] * with_columns,
-        option("-q --quiet", bool, "No summary, notes or progress."),
-    ]
-
-
-OUTPUT = output(FORMATS)
-PAGE_OUTPUT = output(PAGE_FORMATS, with_columns=False)
-
-CONFIG = option(
-    "--config FILE.toml",
-    click.Path(readable=False, path_type=Path),
-    "Read options from a file. The command line overrides it.",
-    is_eager=True,
-    expose_value=False,
-    callback=load_config,
-)
-RUNNING: Section = (
-    "Running",
-    [
-        option("--threads N", int, "Threads to search with.", "all usable cores"),
-        option("--time-limit SECONDS", float, "Stop the search then, and exit with status 3."),
-        option("--scheduler ADDRESS", str, "Search on this Dask cluster."),
-        CONFIG,
-    ],
-)
-OTHER: Section = ("Other", [CONFIG])
+def _config() -> click.Option:
+    return click.Option(
+        ["--config"],
+        type=click.Path(readable=False, path_type=Path),
+        metavar="FILE.toml",
+        help="Read options from a file. The command line overrides it.",
+        is_eager=True,
+        expose_value=False,
+        callback=load_config,
+    )

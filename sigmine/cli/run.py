@@ -2,30 +2,30 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from sigmine.cli.group import OutOfTimeError
+import sigmine
+from sigmine.cli.commands import COMMANDS
 from sigmine.cli.progress import progress_bar
 from sigmine.errors import OptionError
 from sigmine.output import files
 from sigmine.output.escape import one_line
 
-if TYPE_CHECKING:
-    from sigmine.results.writable import Writable
-
-_FILES_READ = ("rules", "holdout_file", "class_file", "names")
+FILE = click.Path(readable=False)  # the library reports on files, with the status for bad data
 WIDEST_PARAGRAPH = 100
 
 
-def run(function: Callable[..., "Writable"], options: dict[str, Any]) -> None:
-    """Call `function` with the options that the user gave, and deliver what it returns."""
-    context = click.get_current_context()
-    command = context.command
+class OutOfTimeError(Exception):
+    """Raised once an incomplete result has been written."""
+
+
+def run(command: str, /, **options: Any) -> None:
+    """Call the command's function with the options that the user gave, and deliver its result."""
+    context, formats = click.get_current_context(), COMMANDS[command].formats
     given = {
         name: value
         for name, value in options.items()
@@ -34,18 +34,23 @@ def run(function: Callable[..., "Writable"], options: dict[str, Any]) -> None:
     paths = list(given.pop("data"))
     quiet, columns = given.pop("quiet", False), given.pop("columns", None)
     target = None if (name := given.pop("output", "-")) == "-" else Path(name).expanduser()
-    if target and target.suffix[1:].lower() in _formats(command) and _is_overridden(context):
+    if target and target.suffix[1:].lower() in formats and _is_overridden(context):
         del given["format"]
-    format = files.choose_format(target, given.pop("format", None), _formats(command))
+    format = files.choose_format(target, given.pop("format", None), formats)
 
     # A mistake here should not cost a long search.
-    _check_target(target, format, paths + [given[name] for name in _FILES_READ if name in given])
-    if columns is not None and "html" in _formats(command):
-        _check_columns(columns, command.name or "", given)
+    named = [each.name for each in context.command.params if each.type is FILE]
+    _check_target(target, format, paths + [given[name] for name in named if name in given])
+    if columns is not None and "html" in formats:
+        _check_columns(columns, command)
 
     with progress_bar(wanted=not quiet and "threads" in options) as progress:
         given |= {"progress": progress} if progress else {}
-        result = function(data=paths if len(paths) > 1 else paths[0], **given)
+        result = getattr(sigmine, command)(data=paths if len(paths) > 1 else paths[0], **given)
+    if command == "inspect":
+        from sigmine.methods.inspect.page import InspectionPage
+
+        result = InspectionPage(result)
 
     if target:
         result.save(target, format, columns)
@@ -56,12 +61,6 @@ def run(function: Callable[..., "Writable"], options: dict[str, Any]) -> None:
         _say(result.summary() + [f"Wrote {target}."] * bool(target), set_apart=not target)
     if not result.complete:
         raise OutOfTimeError
-
-
-def _formats(command: click.Command) -> Sequence[str]:
-    (choice,) = (option.type for option in command.params if option.name == "format")
-    assert isinstance(choice, click.Choice)
-    return choice.choices
 
 
 def _is_overridden(context: click.Context) -> bool:
@@ -84,11 +83,11 @@ def _check_target(target: Path | None, format: str, inputs: list[str]) -> None:
             raise OptionError(f"-o {target} would overwrite an input.")
 
 
-def _check_columns(columns: str, command: str, given: dict[str, Any]) -> None:
-    from sigmine.results.saved import result_class
+def _check_columns(columns: str, command: str) -> None:
+    from sigmine.methods.loading import result_class
     from sigmine.results.writable import choose_columns
 
-    choose_columns(columns, result_class(command).column_names(command, given))
+    choose_columns(columns, result_class(command).column_names())
 
 
 def _say(paragraphs: list[str], set_apart: bool) -> None:

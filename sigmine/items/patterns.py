@@ -1,4 +1,4 @@
-"""Which literals `--lhs`, `--rhs`, `--exclude` and `--negate` admit."""
+"""Which literals the options `lhs`, `rhs`, `exclude` and `negate` admit."""
 
 import fnmatch
 import re
@@ -8,35 +8,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sigmine.errors import OptionError
+from sigmine.items.codebook import Codebook
 from sigmine.items.dataset import Dataset
-from sigmine.items.encoding import Encoding
 from sigmine.items.literals import LiteralNames
+from sigmine.wording import did_you_mean, option
 
 Mask = NDArray[np.bool_]
 
 
-def near_names(name: str, names: Iterable[str]) -> str:
-    """The end of an error message about an unknown name."""
-    from difflib import get_close_matches
-
-    spellings = {known.casefold(): known for known in names}
-    near = get_close_matches(name.casefold(), spellings)
-    near = near or [known for known in spellings if name.casefold() in known][:3]
-    return f"; did you mean {' or '.join(repr(spellings[n]) for n in near)}?" if near else "."
+def negation_options(side: str) -> str:
+    return f"{option('negate', side)} or {option('negate', 'both')}"
 
 
 class Literals:
     """The items of a data set and their negations. Masks have the items, then the negations."""
 
     def __init__(
-        self, dataset: Dataset, item_counts: NDArray[np.int64], encoding: Encoding
+        self, dataset: Dataset, item_counts: NDArray[np.int64], codebook: Codebook
     ) -> None:
         self.names = LiteralNames(dataset.item_names)
         self.columns = np.tile(dataset.item_columns, 2)
         self._items = len(dataset.item_names)
         # A column that was left out has no items, but naming it or its values is no mistake.
-        self._column_items = {column.name: range(0) for column in encoding.columns}
-        self._unread = tuple(column + sign for column in encoding.excluded for sign in "=<>")
+        self._column_items = {column.name: range(0) for column in codebook.columns}
+        self._unread = tuple(column + sign for column in codebook.excluded for sign in "=<>")
         self._column_items |= {column.name: column.items for column in dataset.columns}
         occurs = item_counts > 0
         values = np.bincount(dataset.item_columns, weights=occurs)[dataset.item_columns]
@@ -48,16 +43,16 @@ class Literals:
         """The literals that occur and are not excluded. An item takes its negation with it."""
         remaining = self._exists.copy()
         for pattern in exclude:
-            remaining &= ~self._matching("--exclude", pattern)
+            remaining &= ~self._matching("exclude", pattern)
         return remaining
 
-    def side(self, flag: str, patterns: Sequence[str], negate: bool) -> Mask:
+    def side(self, side: str, patterns: Sequence[str], negate: bool) -> Mask:
         """The literals that patterns choose for one side of a rule; all, if there are none."""
         chosen = np.full(2 * self._items, not patterns)
         for pattern in patterns:
-            matching = self._matching(flag, pattern)
+            matching = self._matching(side, pattern)
             if not negate and matching.any() and not matching[: self._items].any():
-                raise OptionError(f"{flag} {pattern!r} needs --negate {flag[2:]} or --negate both.")
+                raise OptionError(f"{option(side, pattern)} needs {negation_options(side)}.")
             chosen |= matching
         chosen[self._items :] &= negate
         chosen[self._pairs] |= chosen[self._items + self._pairs[:, ::-1]]
@@ -80,11 +75,11 @@ class Literals:
         """Let these patterns match nothing."""
         self._column_items |= dict.fromkeys(patterns, range(0))
 
-    def _matching(self, flag: str, pattern: str) -> Mask:
+    def _matching(self, keyword: str, pattern: str) -> Mask:
         literals = self._literals_of(pattern)
         if literals is None:
-            hint = near_names(pattern, [*self._column_items, *self.names.items])
-            raise OptionError(f"{flag} {pattern!r} matches no column or item{hint}")
+            hint = did_you_mean(pattern, [*self._column_items, *self.names.items])
+            raise OptionError(f"{option(keyword, pattern)} matches no column or item.{hint}")
         return literals
 
     def _literals_of(self, pattern: str) -> Mask | None:

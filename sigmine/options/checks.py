@@ -1,18 +1,19 @@
 """Checks on the value of one option. Each returns the value in its plain form, or raises."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Integral, Real
 from typing import Any, NoReturn
 
 from sigmine.errors import OptionError
+from sigmine.wording import option_name
 
 Check = Callable[[str, Any], Any]
 """Takes the option's keyword and its value."""
 
 
 def refuse(keyword: str, value: object, expected: str) -> NoReturn:
-    raise OptionError(f"--{keyword.replace('_', '-')} must be {expected}, not {value!r}.")
+    raise OptionError(f"{option_name(keyword)} must be {expected}, not {value!r}.")
 
 
 def whole(low: int, high: int | None = None, *, or_all: bool = False) -> Check:
@@ -42,7 +43,7 @@ def number(expected: str, allowed: Callable[[float], bool]) -> Check:
     return check
 
 
-def one_of(*choices: str) -> Check:
+def one_of(choices: Sequence[str]) -> Check:
     def check(keyword: str, value: Any) -> Any:
         if value not in choices:
             refuse(keyword, value, "one of " + ", ".join(choices))
@@ -60,10 +61,6 @@ def instance(kind: type, expected: str) -> Check:
     return check
 
 
-def optional(check: Check) -> Check:
-    return lambda keyword, value: None if value is None else check(keyword, value)
-
-
 def texts(keyword: str, value: Any) -> tuple[str, ...]:
     """A repeatable option: nothing, one string or several."""
     if value is None:
@@ -75,6 +72,19 @@ def texts(keyword: str, value: Any) -> tuple[str, ...]:
     return values
 
 
-switch = instance(bool, "True or False")
+def tokens(keyword: str, value: Any) -> tuple[str, ...]:
+    """A repeatable option that names cells or columns, which Python may give as numbers."""
+    several = isinstance(value, Iterable) and not isinstance(value, str)
+    return tuple(
+        str(each).strip() for each in (value if several else [value] * (value is not None))
+    )
+
+
+def switch(keyword: str, value: Any) -> bool:
+    if value not in (True, False):
+        refuse(keyword, value, "True or False")
+    return bool(value)
+
+
 share = number("a number from 0 to 1", lambda x: 0 <= x <= 1)
 risk = number("a number above 0 and below 0.5", lambda x: 0 < x < 0.5)

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
-from numbers import Integral
-from typing import Literal, TypedDict, get_args
+from typing import Any, Literal
 
 from sigmine.errors import OptionError
+from sigmine.options.checks import refuse, tokens, whole
+from sigmine.options.declare import Options, option
+from sigmine.wording import option as spelt
 
 Layout = Literal["table", "baskets", "long", "onehot"]
 DecimalMark = Literal[".", ","]
@@ -24,85 +25,72 @@ _DELIMITERS = frozenset(map(chr, range(1, 128))) - set('"\r\n')
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
-class ReadKeywords(TypedDict, total=False):
-    """The fields of `ReadOptions`, as keyword arguments."""
-
-    layout: Layout | None
-    id_column: str | int | None
-    item_column: str | int | None
-    names: str | os.PathLike[str] | None
-    delimiter: str | None
-    encoding: str | None
-    no_header: bool
-    sheet: str | int | None
-    bins: int
-    numeric: Sequence[str]
-    categorical: Sequence[str]
-    missing: Sequence[str]
-    max_basket_size: int | None
-    ignore_case: bool
-    decimal: DecimalMark | None
-    date_order: DateOrder | None
+def _delimiter(keyword: str, value: Any) -> Any:
+    if (value := _DELIMITER_NAMES.get(value, value)) not in _DELIMITERS:
+        refuse(keyword, value, "one ASCII character, 'tab' or 'space'")
+    return value
 
 
-@dataclass(frozen=True)
-class ReadOptions:
+def _encoding(keyword: str, value: Any) -> Any:
+    try:
+        "a".encode(value)
+    except (LookupError, ValueError):
+        raise OptionError(f"{spelt(keyword, value)} is not a text encoding.") from None
+    return value
+
+
+def _bins(keyword: str, value: Any) -> int:
+    if value == 1 or value not in range(MAX_BINS + 1):
+        refuse(keyword, value, f"0, or from 2 to {MAX_BINS}")
+    return int(value)
+
+
+class ReadOptions(Options, section="Input"):
     """None leaves a choice to the reader. Columns and sheets are numbered from 1."""
 
-    layout: Layout | None = None
-    id_column: str | int | None = None
-    item_column: str | int | None = None
-    names: str | os.PathLike[str] | None = None
-    delimiter: str | None = None
-    encoding: str | None = None
-    no_header: bool = False
-    sheet: str | int | None = None
-    bins: int = 3
-    numeric: Sequence[str] = ()
-    categorical: Sequence[str] = ()
-    missing: Sequence[str] = ()
-    max_basket_size: int | None = None
-    ignore_case: bool = False
-    decimal: DecimalMark | None = None
-    date_order: DateOrder | None = None
+    layout: Layout | None = option(None, "What a row of the file is.", shown="recognised")
+    id_column: str | int | None = option(
+        None, "Column of order or row identifiers: a name or a number.", "COLUMN"
+    )
+    item_column: str | int | None = option(
+        None, "Column of items in order lines: a name or a number.", "COLUMN"
+    )
+    names: str | os.PathLike[str] | None = option(
+        None, "Magnum Opus names file, for data with no header.", "FILE"
+    )
+    delimiter: str | None = option(
+        None, "One character, 'tab' or 'space'.", "CHAR", _delimiter, shown="recognised"
+    )
+    encoding: str | None = option(None, "Text encoding.", "NAME", _encoding, shown="recognised")
+    no_header: bool = option(False, "The first line is data. Columns are named c1, c2, ...")
+    sheet: str | int | None = option(None, "Sheet of a workbook: a name or a number.", "SHEET")
+    missing: Sequence[str] = option((), "Another text for a missing cell.", "TOKEN", tokens)
+    decimal: DecimalMark | None = option(None, "Decimal mark.", shown="recognised")
+    date_order: DateOrder | None = option(
+        None, "Whether the day or the month comes first in dates."
+    )
+    ignore_case: bool = option(False, "Merge values that differ only in letter case.")
+    max_basket_size: int | None = option(
+        None, "Drop baskets with more items than this.", "N", whole(1)
+    )
+    bins: int = option(
+        3,
+        "Ranges per numeric column; 0 for an item per value.",
+        "N",
+        _bins,
+        label="Ranges for a numeric column",
+        learns=True,
+    )
+    numeric: Sequence[str] = option((), "Read a column as numbers.", "COLUMN", tokens, learns=True)
+    categorical: Sequence[str] = option((), "Read a column as text.", "COLUMN", tokens, learns=True)
 
-    def __post_init__(self) -> None:
-        for name in ("numeric", "categorical", "missing"):
-            given = getattr(self, name) or ()
-            several = (given,) if isinstance(given, str | int | float) else given
-            object.__setattr__(self, name, tuple(str(text).strip() for text in several))
-        if self.delimiter in _DELIMITER_NAMES:
-            object.__setattr__(self, "delimiter", _DELIMITER_NAMES[self.delimiter])
-        _check_choice("--layout", self.layout, Layout)
-        _check_choice("--decimal", self.decimal, DecimalMark)
-        _check_choice("--date-order", self.date_order, DateOrder)
-        self._check_text_options()
-        if self.bins == 1 or self.bins not in range(MAX_BINS + 1):
-            raise OptionError(f"--bins must be 0, or from 2 to {MAX_BINS}, not {self.bins!r}.")
-        object.__setattr__(self, "bins", int(self.bins))
-        if self.max_basket_size is not None and not (
-            isinstance(self.max_basket_size, Integral) and self.max_basket_size >= 1
-        ):
-            raise OptionError("--max-basket-size must be a whole number from 1.")
+    def check_together(self) -> None:
+        super().check_together()
         if self.item_column is not None and self.layout not in (None, "long"):
-            raise OptionError(f"--item-column is for order lines, not --layout {self.layout}.")
-        if self.layout == "baskets" and (self.names or self.id_column is not None):
-            raise OptionError("Baskets have no columns for --names or --id-column to name.")
-
-    def _check_text_options(self) -> None:
-        delimiter = self.delimiter
-        if delimiter is not None and delimiter not in _DELIMITERS:
             raise OptionError(
-                f"--delimiter must be one ASCII character, 'tab' or 'space', not {delimiter!r}."
+                f"{spelt('item_column')} is for order lines, not {spelt('layout', self.layout)}."
             )
-        if self.encoding is not None:
-            try:
-                "a".encode(self.encoding)
-            except (LookupError, ValueError):
-                raise OptionError(f"--encoding {self.encoding!r} is not a text encoding.") from None
-
-
-def _check_choice(option: str, value: str | None, choices: object) -> None:
-    if value is not None and value not in get_args(choices):
-        listed = ", ".join(map(repr, get_args(choices)))
-        raise OptionError(f"{option} must be one of {listed}, not {value!r}.")
+        if self.layout == "baskets" and (self.names or self.id_column is not None):
+            raise OptionError(
+                f"Baskets have no columns for {spelt('names')} or {spelt('id_column')} to name."
+            )

@@ -1,195 +1,289 @@
-"""What each command can be told, with its defaults and checks. Cheap to import.
+"""What each command can be told. Cheap to import."""
 
-A class attribute is an option's default; an instance holds checked values.
-"""
-
-from collections.abc import Callable
-from typing import Any, ClassVar, Literal, NoReturn, Self, get_args
+import os
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
 
 from sigmine.errors import OptionError
-from sigmine.options import checks
-from sigmine.options.checks import Check, number, one_of, optional, whole
-from sigmine.options.choices import MAX_ANTECEDENT_ITEMS, MAX_ITEMSET_SIZE, Filter, Measure
-
-SearchCorrection = Literal["bonferroni", "layered", "none"]
-HoldoutCorrection = Literal["holm", "by", "bonferroni"]
-Side = Literal["lhs", "rhs", "both"]
-ItemsetMeasure = Literal["leverage", "lift"]
+from sigmine.options.checks import instance, number, risk, share, whole
+from sigmine.options.choices import (
+    MAX_ANTECEDENT_ITEMS,
+    MAX_ITEMSET_SIZE,
+    Filter,
+    HoldoutCorrection,
+    Measure,
+    SearchCorrection,
+)
+from sigmine.options.declare import Limit, Options, option
+from sigmine.options.reading import ReadOptions
+from sigmine.wording import option as spelt
 
 MAX_THREADS = 1024
 MAX_M_ESTIMATE = 1_000_000
 MAX_TOP = 2**31 - 1
+MAX_PERMUTATIONS = 10_000_000
+PERMUTATION_SIZE = 3  # ctarone's default size limit under the permutation test
+
+_seconds = number("a number of seconds above 0", lambda x: x > 0)
+_ratio = number("a number of at least 0", lambda x: x >= 0)
+_leverage = number("a number from -0.25 to 0.25", lambda x: abs(x) <= 0.25)
+_fraction = number("a number above 0 and below 1", lambda x: 0 < x < 1)
+# Bounded so that the search can compare m-estimates in exact integers.
+_m_estimate = number(
+    f"a number from 0 to {MAX_M_ESTIMATE:,} with at most three decimals",
+    lambda x: 0 <= x <= MAX_M_ESTIMATE and round(x, 3) == x,
+)
 
 
-class Settings:
-    """Immutable, checked options. Not dataclasses, whose definitions would slow every start."""
-
-    CHECKS: ClassVar[dict[str, Check]]
-
-    def __init__(self, **keywords: Any) -> None:
-        values = vars(self)
-        for name, check in self.CHECKS.items():
-            values[name] = (
-                check(name, keywords.pop(name)) if name in keywords else getattr(self, name)
-            )
-        if keywords:
-            raise TypeError(f"unexpected keywords: {', '.join(keywords)}")
-
-    @classmethod
-    def take(cls, keywords: dict[str, Any]) -> Self:
-        """Build the settings from the keywords that are theirs, and remove those."""
-        return cls(**{name: keywords.pop(name) for name in cls.CHECKS.keys() & keywords.keys()})
-
-    def as_dict(self) -> dict[str, Any]:
-        return {k: list(v) if isinstance(v, tuple) else v for k, v in vars(self).items()}
-
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise AttributeError("settings cannot be changed")
-
-    def __repr__(self) -> str:
-        values = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
-        return f"{type(self).__name__}({values})"
+def most_kept(default: int, text: str) -> Any:
+    check = whole(1, MAX_TOP, or_all=True)
+    return option(default, text, "N|all", check, "Most results kept", section="Search")
 
 
-class RunOptions(Settings):
+def _lowest(measure: str, text: str = "", metavar: str = "SHARE", check: Any = share) -> Any:
+    return option(None, text or f"Lowest {measure}.", metavar, check, f"Lowest {measure}")
+
+
+def _correction(default: str, text: str) -> Any:
+    return option(default, text, label="Correction for multiple tests", section="Error control")
+
+
+class RunOptions(Options, section="Running"):
     """Where and for how long a search runs. None of these changes a complete result."""
 
-    threads: int | None = None  # None: every core that this process may use
-    time_limit: float | None = None
-    scheduler: Any = None  # a Dask scheduler's address, or a client
-    progress: Callable[[str, int, int], None] | None = None  # stage, tasks done, tasks in all
+    threads: int | None = option(
+        None, "Threads to search with.", "N", whole(1, MAX_THREADS), shown="all usable cores"
+    )
+    time_limit: float | None = option(
+        None, "Stop the search then, and exit with status 3.", "SECONDS", _seconds
+    )
+    scheduler: Any = option(None, "Search on this Dask cluster.", "ADDRESS")
+    progress: Callable[[str, int, int], None] | None = option(
+        None,
+        "Called with the stage, the tasks done and the tasks in all.",
+        check=instance(Callable, "a function"),  # type: ignore[arg-type]
+    )
 
-    CHECKS: ClassVar[dict[str, Check]] = {
-        "threads": optional(whole(1, MAX_THREADS)),
-        "time_limit": optional(number("a number of seconds above 0", lambda x: x > 0)),
-        "scheduler": lambda _, scheduler: scheduler,
-        "progress": optional(checks.instance(Callable, "a function")),  # type: ignore[arg-type]
-    }
+
+class Settings(RunOptions, ReadOptions, section="Error control"):
+    """What every command that tests something can be told."""
+
+    alpha: float = option(0.05, "Accepted risk of a false find.", "RISK", risk, "Accepted risk")
 
 
-class SearchSettings(Settings):
+class _Counted(Settings, section="Limits"):
+    """The limits that rules and itemsets share."""
+
+    min_count: int = option(
+        1, "Fewest rows that a result must hold in.", "N", whole(0), "Fewest rows", shown=""
+    )
+    min_support: float | None = _lowest("support", "The same, as a share of all rows.")
+    exclude: Sequence[str] = option(
+        (), "Leave out a column, an item or a glob.", "NAME", label="Left out"
+    )
+
+
+class RuleSettings(Settings, section="Search"):
+    """What orders any list of rules."""
+
+    by: Measure = option("leverage", "Measure to rank by.", label="Ranked by")
+    m_estimate: float = option(
+        0.0,
+        "Rank confidence or lift as if each rule covered M more, average, rows.",
+        "M",
+        _m_estimate,
+        shown="",
+    )
+
+    def check_together(self) -> None:
+        super().check_together()
+        if self.m_estimate and self.by not in ("confidence", "lift"):
+            raise OptionError(
+                f"{spelt('m_estimate')} needs {spelt('by', 'confidence')} or {spelt('by', 'lift')}."
+            )
+
+
+class _Limits(_Counted, section="Limits"):
+    """The limits on rules."""
+
+    min_coverage: float | None = _lowest(
+        "coverage", "Lowest share of rows that hold the antecedent."
+    )
+    min_confidence: float | None = _lowest("confidence")
+    min_lift: float | None = _lowest("lift", metavar="RATIO", check=_ratio)
+    min_leverage: float | None = _lowest("leverage", check=_leverage)
+    lhs: Sequence[str] = option(
+        (),
+        "Allow a column, an item or a glob in the antecedent.",
+        "NAME",
+        label="Allowed in the antecedent",
+    )
+    rhs: Sequence[str] = option(
+        (),
+        "Allow a column, an item or a glob as consequent.",
+        "NAME",
+        label="Allowed as the consequent",
+    )
+
+
+class SearchSettings(RuleSettings, _Limits, section="Search"):
     """What `mine` and `holdout` share."""
 
-    maxx: int = 4
-    top: int | None = 100  # None: all
-    by: Measure = "leverage"
-    filter: Filter = "significant"
-    alpha: float = 0.05
-    min_count: int = 1
-    min_support: float | None = None
-    min_coverage: float | None = None
-    min_confidence: float | None = None
-    min_lift: float | None = None
-    min_leverage: float | None = None
-    lhs: tuple[str, ...] = ()
-    rhs: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    negate: Side | None = None
-    m_estimate: float = 0.0
-
-    CHECKS: ClassVar[dict[str, Check]] = {
-        "maxx": whole(1, MAX_ANTECEDENT_ITEMS),
-        "top": whole(1, MAX_TOP, or_all=True),
-        "by": one_of(*get_args(Measure)),
-        "filter": one_of(*get_args(Filter)),
-        "alpha": checks.risk,
-        "min_count": whole(0),
-        "min_support": optional(checks.share),
-        "min_coverage": optional(checks.share),
-        "min_confidence": optional(checks.share),
-        "min_lift": optional(number("a number of at least 0", lambda x: x >= 0)),
-        "min_leverage": optional(number("a number from -0.25 to 0.25", lambda x: abs(x) <= 0.25)),
-        "lhs": checks.texts,
-        "rhs": checks.texts,
-        "exclude": checks.texts,
-        "negate": optional(one_of(*get_args(Side))),
-        # Bounded so that the search can compare m-estimates in exact integers.
-        "m_estimate": number(
-            f"a number from 0 to {MAX_M_ESTIMATE:,} with at most three decimals",
-            lambda x: 0 <= x <= MAX_M_ESTIMATE and round(x, 3) == x,
-        ),
-    }
-
-    def __init__(self, **keywords: Any) -> None:
-        super().__init__(**keywords)
-        if self.m_estimate and self.by not in ("confidence", "lift"):
-            raise OptionError("--m-estimate needs --by confidence or --by lift.")
+    maxx: int = option(
+        4,
+        "Most items in an antecedent.",
+        "N",
+        whole(1, MAX_ANTECEDENT_ITEMS),
+        "Most items in an antecedent",
+    )
+    top: Limit = most_kept(100, "How many rules to keep.")
+    filter: Filter = option("significant", "Which rules qualify.")
+    negate: Literal["lhs", "rhs", "both"] | None = option(
+        None, "Also use items such as 'not milk', on this side.", label="Negated items"
+    )
 
 
 class MineSettings(SearchSettings):
     """The options of `mine` and `explain`."""
 
-    correction: SearchCorrection = "bonferroni"
+    correction: SearchCorrection = _correction(
+        "bonferroni", "How to allow for the number of possible rules."
+    )
 
-    CHECKS = SearchSettings.CHECKS | {"correction": one_of(*get_args(SearchCorrection))}
 
-
-class EvaluateSettings(Settings):
+class EvaluateSettings(Settings, section="Testing"):
     """How given rules are tested on rows that played no part in finding them."""
 
-    alpha: float = SearchSettings.alpha
-    correction: HoldoutCorrection = "holm"
-    split_by: str | None = None
-    seed: int = 0
-    show_rejected: bool = False
-
-    CHECKS: ClassVar[dict[str, Check]] = {
-        "alpha": checks.risk,
-        "correction": one_of(*get_args(HoldoutCorrection)),
-        "split_by": optional(checks.instance(str, "the name of a column")),
-        "seed": whole(0),
-        "show_rejected": checks.switch,
-    }
-
-
-class HoldoutSettings(SearchSettings, EvaluateSettings):
-    """The options of `holdout`. Under --by lift or confidence, --filter defaults to significant."""
-
-    top: int | None = 1000
-    filter: Filter = "productive"
-    holdout_fraction: float = 0.5
-    explore_alpha: float = 0.001
-
-    CHECKS = {  # noqa: RUF012
-        **SearchSettings.CHECKS,
-        **EvaluateSettings.CHECKS,
-        "holdout_fraction": number("a number above 0 and below 1", lambda x: 0 < x < 1),
-        "explore_alpha": checks.risk,
-    }
-
-    def __init__(self, *, filter: Filter | None = None, **keywords: Any) -> None:
-        # The productive rules of highest lift or confidence hold in one row each.
-        favours_rare = keywords.get("by") in ("lift", "confidence")
-        default = "significant" if favours_rare else self.filter
-        super().__init__(filter=default if filter is None else filter, **keywords)
+    correction: HoldoutCorrection = _correction(
+        "holm", "holm and bonferroni bound the risk of any false rule; by, the share of them."
+    )
+    split_by: str | None = option(
+        None,
+        "Keep rows with the same value here together, and test one row of each group.",
+        "COLUMN",
+        instance(str, "the name of a column"),
+        "Rows kept together by",
+    )
+    seed: int = option(0, "Seed for choosing rows.", "N", whole(0))
+    show_rejected: bool = option(False, "List the rules that fail the test too.")
 
 
-class ItemsetSettings(Settings):
+class TestedSettings(EvaluateSettings, RuleSettings):
+    """How rules were tested, and how they are ordered."""
+
+
+class HoldoutSettings(TestedSettings, SearchSettings, section="Testing"):
+    """The options of `holdout`."""
+
+    top: Limit = most_kept(1000, "How many candidates to keep.")
+    filter: Filter = option(
+        "productive",
+        "Which candidates qualify.",
+        shown="productive; significant when ranked by lift or confidence",
+        section="Search",
+    )
+    holdout_fraction: float = option(
+        0.5, "Share of the rows to test on.", "SHARE", _fraction, "Share of rows held out"
+    )
+    holdout_file: object = option(None, "Test on this file, and explore all of DATA.", "FILE")
+    explore_alpha: float = option(
+        0.001,
+        "Uncorrected level for candidates that must be significant.",
+        "RISK",
+        risk,
+        "Uncorrected risk for candidates",
+    )
+
+    def check_together(self) -> None:
+        super().check_together()
+        if self.by in ("lift", "confidence"):  # the top productive rules would hold in one row each
+            vars(self).setdefault("filter", "significant")
+        splits = self.split_by or self.holdout_fraction != HoldoutSettings.holdout_fraction
+        if self.holdout_file is not None and splits:
+            raise OptionError(
+                f"{spelt('holdout_file')} is the whole holdout part, so it cannot be combined with "
+                f"{spelt('holdout_fraction')} or {spelt('split_by')}."
+            )
+
+    def saved(self) -> dict[str, Any]:
+        saved = super().saved()
+        return saved | {"holdout_fraction": None} if self.holdout_file else saved
+
+
+class ItemsetSettings(_Counted, section="Search"):
     """The options of `itemsets`."""
 
-    top: int | None = SearchSettings.top
-    by: ItemsetMeasure = "leverage"
-    alpha: float = SearchSettings.alpha
-    max_size: int | None = None
-    min_count: int = 1
-    min_support: float | None = None
-    exclude: tuple[str, ...] = ()
-    hide_explained: bool = False
-
-    CHECKS: ClassVar[dict[str, Check]] = {
-        **{
-            name: SearchSettings.CHECKS[name]
-            for name in ("top", "alpha", "min_count", "min_support", "exclude")
-        },
-        "by": one_of(*get_args(ItemsetMeasure)),
-        "max_size": whole(2, MAX_ITEMSET_SIZE, or_all=True),
-        "hide_explained": checks.switch,
-    }
+    top: Limit = most_kept(100, "How many itemsets to keep.")
+    by: Literal["leverage", "lift"] = option("leverage", "Measure to rank by.", label="Ranked by")
+    max_size: Limit = option(
+        None,
+        "Most items in a set.",
+        "N|all",
+        whole(2, MAX_ITEMSET_SIZE, or_all=True),
+        "Largest set",
+        shown="all",
+    )
+    hide_explained: bool = option(False, "Hide itemsets that their supersets explain.")
 
 
-class ApplySettings(Settings):
+class _Target(Options, section="Class", kw_only=False):
+    """The one option that Python also takes by position."""
+
+    target: object = option(None, "Column that holds the class: a name or a number.", "COLUMN")
+
+
+class _Class(_Target, section="Class"):
+    """The other ways to give the class."""
+
+    class_file: str | os.PathLike[str] | None = option(
+        None, "The class of each row instead, one label a line.", "FILE"
+    )
+    positive: str | float | None = option(None, "Set this class against all the others.", "VALUE")
+
+
+class CtaroneSettings(_Class, Settings, section="Search"):
+    """The options of `ctarone`."""
+
+    # Unlike None, which leaves the size to the work budget, "all" lifts every limit.
+    max_size: int | Literal["all"] | None = option(
+        None,
+        "Most features in a set.",
+        "N|all",
+        lambda keyword, value: whole(1, or_all=True)(keyword, value) or value,
+        "Largest set",
+        shown=f"what the work budget allows; at most {PERMUTATION_SIZE} for permutation",
+    )
+    top: Limit = most_kept(100, "How many sets to keep, by p-value.")
+    improving: bool = option(False, "Keep only sets that beat each subset one feature smaller.")
+    exclude: Sequence[str] = option((), "Leave out a column or a glob.", "NAME", label="Left out")
+    correction: Literal["tarone", "bonferroni", "permutation"] = _correction(
+        "tarone", "How to allow for the number of sets. permutation has the most power."
+    )
+    permutations: int = option(
+        999, "Shuffles of the class.", "N", whole(1, MAX_PERMUTATIONS), section="Error control"
+    )
+    seed: int = option(0, "Seed for the shuffles.", "N", whole(0), section="Error control")
+
+    def check_together(self) -> None:
+        super().check_together()
+        if self.layout not in (None, "table"):
+            raise OptionError(f"ctarone reads tables, not {spelt('layout', self.layout)}.")
+        if self.correction != "permutation":
+            if self.permutations != CtaroneSettings.permutations:
+                needed = spelt("correction", "permutation")
+                raise OptionError(f"{spelt('permutations')} needs {needed}.")
+        elif 1 / (self.permutations + 1) > self.alpha:
+            raise OptionError(
+                f"With {spelt('permutations', self.permutations)} no p-value can reach "
+                f"{spelt('alpha', self.alpha)}. It takes at least 1 / alpha - 1 of them."
+            )
+
+    def saved(self) -> dict[str, Any]:
+        idle = () if self.correction == "permutation" else ("permutations", "seed")
+        return super().saved() | dict.fromkeys(idle)
+
+
+class ApplySettings(ReadOptions):
     """The options of `apply`."""
 
-    top: int | None = 3  # recommendations for each row
-
-    CHECKS: ClassVar[dict[str, Check]] = {"top": SearchSettings.CHECKS["top"]}
+    top: Limit = most_kept(3, "Most items to recommend for a row.")

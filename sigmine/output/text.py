@@ -18,12 +18,6 @@ BLOCK_ROWS = 2048  # a block's objects stay in the cache
 PLAIN_DIGITS = 4
 
 
-def write_delimited(batches: Iterable[Columns], stream: IO[bytes], delimiter: str) -> None:
-    from sigmine.output import delimited
-
-    delimited.write_delimited(batches, stream, delimiter)
-
-
 def write_jsonl(batches: Iterable[Columns], stream: IO[bytes]) -> None:
     stream.writelines(_objects(batches, before="", after="\n"))
 

@@ -1,19 +1,21 @@
 """The base of the mining results: a sequence of records that is backed by arrays."""
 
 import dataclasses
-import math
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from pathlib import PurePath
-from typing import IO, TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, overload
+from typing import IO, TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from sigmine.options.settings import Settings
 from sigmine.output import files
-from sigmine.output.columns import Column, Columns, PValues, take_rows
+from sigmine.output.columns import Columns, OutputColumn, PValues, take_rows
 from sigmine.results import sentences
+from sigmine.results.run import Data, Run, Search, as_dict
 from sigmine.results.writable import FORMAT_VERSION, NOTEBOOK_ROWS, Chosen, Tabular, choose_columns
 from sigmine.version import __version__
 
@@ -27,17 +29,19 @@ RECORD_BATCH_ROWS = 1024
 _LABELS = ("antecedent", "consequent", "items", "features")
 
 
-class Run(NamedTuple):
-    """How a result came about, in plain JSON values."""
+def pick(arrays: Any, positions: NDArray[Any]) -> Any:
+    """These rows of an array or a list, or of each one in a record."""
+    if arrays is None or isinstance(arrays, np.ndarray):
+        return None if arrays is None else arrays[positions]
+    if isinstance(arrays, list):
+        return [arrays[at] for at in positions.tolist()]
+    members = arrays._asdict() if hasattr(arrays, "_asdict") else vars(arrays)
+    return type(arrays)(**{name: pick(values, positions) for name, values in members.items()})
 
-    command: str
-    settings: dict[str, Any]
-    data: dict[str, Any]
-    search: dict[str, Any]
-    notes: Sequence[str] = ()
 
-
-def p_columns(log_p: NDArray[np.float64], log_p_adjusted: NDArray[np.float64]) -> dict[str, Column]:
+def p_columns(
+    log_p: NDArray[np.float64], log_p_adjusted: NDArray[np.float64]
+) -> dict[str, OutputColumn]:
     p_values = PValues(log_p)
     return {"p_value": p_values, "p_adjusted": PValues(log_p_adjusted), "log10_p": p_values.log10()}
 
@@ -47,20 +51,45 @@ class Result(Tabular, Sequence[Record]):
 
     formats = files.FORMATS
     record: ClassVar[type[Any]]  # a dataclass, with a field for each column
-    shown: Sequence[str]  # the columns of the terminal table
     plotted: ClassVar[tuple[str, str, str]]  # x, y and colour in the report's plot
     stored: ClassVar[Sequence[str] | None] = None  # what `_restore` reads; None for every field
 
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    lacks: ClassVar[tuple[str, ...]] = ()  # fields of the record that this class never fills
+    per_row: ClassVar[tuple[str, ...]]  # the attributes that have an entry for each result
+    of_data: ClassVar[tuple[str, ...]] = ()  # those that hold the data, and are not pickled
+
+    run: Run[Settings, Data, Search]  # a subclass names its own records, which `load` checks
+    log_p_adjusted: NDArray[np.float64]
+
+    def __len__(self) -> int:
+        return len(self.log_p_adjusted)
+
+    def take(self, positions: ArrayLike) -> Self:
+        """The results at these positions from 0, or where a mask is true, as a result."""
+        chosen = np.arange(len(self))[np.asarray(positions) if np.size(positions) else slice(0)]
+        part = copy(self)
+        vars(part).update({name: getattr(self, name) for name in self.of_data})
+        vars(part).update({name: pick(getattr(self, name), chosen) for name in self.per_row})
+        search = dataclasses.replace(self.run.search, selected_from=self._found_count)
+        part.run = dataclasses.replace(self.run, search=search)
+        return part
+
+    @property
+    def _found_count(self) -> int:
+        return self.run.search.selected_from or len(self)
 
     @property
     @abstractmethod
     def guarantee(self) -> str:
         """What is promised about these results, in one sentence."""
 
+    @property
     @abstractmethod
-    def _columns(self) -> dict[str, Column]:
+    def shown(self) -> list[str]:
+        """The columns of the terminal table."""
+
+    @abstractmethod
+    def _columns(self) -> dict[str, OutputColumn]:
         """Every column, in the order of a CSV file."""
 
     @abstractmethod
@@ -69,7 +98,7 @@ class Result(Tabular, Sequence[Record]):
 
     @classmethod
     @abstractmethod
-    def _restore(cls, run: Run, document: dict[str, Any], fields: "Fields") -> Self:
+    def _restore(cls, run: Any, document: dict[str, Any], fields: "Fields") -> Self:
         """Rebuild the result from its JSON. A ValueError says that the file is damaged."""
 
     def _detail(self, position: int) -> dict[str, Any]:
@@ -77,24 +106,24 @@ class Result(Tabular, Sequence[Record]):
         return {}
 
     @classmethod
-    def column_names(cls, command: str, options: Mapping[str, Any]) -> list[str]:
-        """The columns that a command will give, known before it runs."""
-        return [field.name for field in dataclasses.fields(cls.record)]
+    def column_names(cls) -> list[str]:
+        """The columns that such a result can have, known before the command runs."""
+        return [each.name for each in dataclasses.fields(cls.record) if each.name not in cls.lacks]
 
     @property
     def settings(self) -> dict[str, Any]:
         """Every setting that decided the result."""
-        return self.run.settings
+        return self.run.settings.saved()
 
     @property
     def data(self) -> dict[str, Any]:
         """What was read: `rows`, `items`, `layout` and more."""
-        return self.run.data
+        return as_dict(self.run.data)
 
     @property
     def search(self) -> dict[str, Any]:
         """Figures of the search, such as `rule_space` and `seconds`."""
-        return self.run.search
+        return as_dict(self.run.search)
 
     @property
     def notes(self) -> Sequence[str]:
@@ -102,12 +131,13 @@ class Result(Tabular, Sequence[Record]):
 
     @property
     def complete(self) -> bool:
-        return bool(self.search.get("complete", True))
+        return self.run.search.complete
 
     def summary(self) -> list[str]:
         notes = [f"Note: {note}" for note in self.notes]
         promise = [self.guarantee] if len(self) else []
-        return [sentences.reading(self.data), *notes, *self._findings(), *promise]
+        part = [f"This is a selection of {len(self):,} of them."] * (self._found_count != len(self))
+        return [sentences.reading(self.data), *notes, *self._findings(), *part, *promise]
 
     def write(self, stream: IO[bytes], format: str, columns: Chosen = None) -> None:
         if format != "html":
@@ -115,11 +145,11 @@ class Result(Tabular, Sequence[Record]):
         from sigmine.output.report import Report, write_report
 
         report = Report(
-            title=f"{self.key.capitalize()} in {PurePath(self.data.get('name', 'the data')).name}",
+            title=f"{self.key.capitalize()} in {PurePath(self.run.data.name).name}",
             noun=self.key,
             guarantee=self.guarantee,
             summary=[line for line in self.summary() if line != self.guarantee],
-            settings=sentences.settings_in_words(self.run.command, self.settings, self.data),
+            settings=sentences.settings_in_words(self.run),
             columns=self._all_columns,
             shown=self._names(format, columns),
             plotted=self.plotted,
@@ -151,10 +181,12 @@ class Result(Tabular, Sequence[Record]):
         return more + self.summary()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_all_columns"}
+        cached = {k for k in vars(self) if isinstance(getattr(type(self), k, 0), cached_property)}
+        state = {name: value for name, value in vars(self).items() if name not in cached}
+        return state | dict.fromkeys(self.of_data)
 
     @cached_property
-    def _all_columns(self) -> dict[str, Column]:
+    def _all_columns(self) -> dict[str, OutputColumn]:
         return self._columns()
 
     def _records(self, start: int, stop: int) -> list[Record]:
@@ -163,13 +195,9 @@ class Result(Tabular, Sequence[Record]):
         return [self.record(**dict(zip(columns, row, strict=True))) for row in rows]
 
     def _header(self) -> dict[str, Any]:
-        run = self.run._asdict()
-        run["search"] = {
-            k: None if v in (math.inf, -math.inf) else v for k, v in self.search.items()
-        }
         return {
             "format_version": FORMAT_VERSION,
-            **run,
+            **self.run.members(),
             "guarantee": self.guarantee,
             "sigmine_version": __version__,
         }
@@ -178,7 +206,7 @@ class Result(Tabular, Sequence[Record]):
         known = list(self._all_columns)
         is_display = format in ("table", "html")
         if chosen is None:
-            return list(self.shown) if is_display else known
+            return self.shown if is_display else known
         names = choose_columns(chosen, known)
         # A table always says what each line is about, and a JSON result can always be loaded.
         if is_display:

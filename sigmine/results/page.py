@@ -1,7 +1,6 @@
 """The base of the results that are read like a page, and not listed: paragraphs and tables."""
 
 import io
-import json
 from abc import abstractmethod
 from collections.abc import Iterator
 from typing import IO, Any
@@ -24,8 +23,10 @@ class Page(Writable):
 
     def write(self, stream: IO[bytes], format: str, columns: Chosen = None) -> None:
         if files.choose_format(None, format, self.formats) == "json":
+            from msgspec import json
+
             document = {"format_version": FORMAT_VERSION, **self._document()}
-            stream.write(f"{json.dumps(document, indent=1, allow_nan=False)}\n".encode())
+            stream.write(json.format(json.encode(document), indent=1) + b"\n")
         else:
             from sigmine.output.terminal import write_page
 

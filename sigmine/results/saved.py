@@ -1,55 +1,33 @@
-"""Loads a result from its JSON."""
+"""Reads a result back from its JSON."""
 
 import codecs
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 import msgspec
 
-from sigmine.errors import DataError, OptionError
-from sigmine.methods.rules.result import RuleSet
-from sigmine.results.base import Result, Run
+from sigmine.errors import DataError, SigmineError
+from sigmine.results.base import Result
 from sigmine.results.fields import Fields
+from sigmine.results.run import Run
 from sigmine.results.writable import FORMAT_VERSION
 
+ClassOf = Callable[[str], type[Result[Any]]]
 
-def load(path: str | os.PathLike[str]) -> Result[Any]:
-    """The result that `save("result.json")` or `-o result.json` wrote."""
+_BEHIND_THE_GUARANTEE = ("alpha", "correction", "filter")  # no default may stand in for these
+
+
+def read_result(path: str | os.PathLike[str], class_of: ClassOf) -> Result[Any]:
+    """`class_of` gives the type of what a command returns."""
     members = _members(Path(path).expanduser())
     try:
-        return _restore(members)
+        return _restore(members, class_of(msgspec.json.decode(members["command"], type=str)))
     except KeyError as error:
         raise DataError(f"{path} is damaged: it lacks {error}.") from error
-    except (ValueError, TypeError, ArithmeticError, IndexError, RecursionError, DataError) as error:
-        raise DataError(f"{path} is damaged: {str(error).rstrip('.')}.") from error
-
-
-def load_rules(rules: str | os.PathLike[str] | RuleSet) -> RuleSet:
-    """A rule set, or the one saved at a path."""
-    if not isinstance(rules, Result | str | os.PathLike):
-        raise OptionError(
-            f"The rules must be a result or the path of its JSON, not a {type(rules).__name__}."
-        )
-    result = rules if isinstance(rules, Result) else load(rules)
-    if not isinstance(result, RuleSet):
-        raise DataError(f"{rules} holds {result.key}, not the rules of mine, holdout or evaluate.")
-    return result
-
-
-def result_class(command: str) -> type[Result[Any]]:
-    """The type of what a mining command returns."""
-    if command == "itemsets":
-        from sigmine.methods.itemsets.result import ItemsetList
-
-        return ItemsetList
-    if command == "ctarone":
-        from sigmine.methods.ctarone.result import Combinations
-
-        return Combinations
-    if command in ("mine", "holdout", "evaluate"):
-        return RuleSet
-    raise ValueError(f"the output of '{command}' is not a result that can be loaded")
+    except (ValueError, TypeError, ArithmeticError, IndexError, RecursionError, SigmineError) as e:
+        raise DataError(f"{path} is damaged: {str(e).rstrip('.')}.") from e
 
 
 def _members(path: Path) -> dict[str, msgspec.Raw]:
@@ -74,15 +52,25 @@ def _members(path: Path) -> dict[str, msgspec.Raw]:
     return members
 
 
-def _restore(members: dict[str, msgspec.Raw]) -> Result[Any]:
-    kind = result_class(msgspec.json.decode(members["command"], type=str))
+def _restore(members: dict[str, msgspec.Raw], kind: type[Result[Any]]) -> Result[Any]:
     records = members.pop(kind.key)
     document = {name: msgspec.json.decode(value) for name, value in members.items()}
-    run = msgspec.convert([document[name] for name in Run._fields], Run)
-    if not isinstance(run.data["rows"], int) or run.data["rows"] < 1:
+    settings, data, search = get_args(get_type_hints(kind)["run"])
+    saved = msgspec.convert(document["settings"], dict[str, Any])
+    for name in _BEHIND_THE_GUARANTEE:
+        if name in settings.declared and saved.get(name) is None:
+            raise KeyError(name)
+    run = Run(
+        document["command"],
+        settings.from_saved(saved),
+        msgspec.convert(document["data"], data),
+        msgspec.convert(document["search"], search),
+        msgspec.convert(document["notes"], list[str]),
+    )
+    if run.data.rows < 1:
         raise ValueError("its number of rows is impossible")
     types = get_type_hints(kind.record)
     stored = {name: types[name] for name in kind.stored or types}
     result = kind._restore(run, document, Fields(records, stored | {"log10_p_adjusted": float}))
-    result.summary()  # reads the settings and figures, so that a missing one is reported now
+    result.summary()  # so that figures which contradict each other are reported now
     return result

@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING, Any, ClassVar, TypeAlias
 from sigmine.errors import OptionError
 from sigmine.output import files, text
 from sigmine.output.columns import Columns, take_rows
+from sigmine.wording import option_name
 
 if TYPE_CHECKING:
     import pandas
@@ -19,7 +20,7 @@ FORMAT_VERSION = 1
 NOTEBOOK_ROWS = 20
 
 Chosen: TypeAlias = str | Sequence[str] | None
-"""Column names, as a sequence or joined by commas. `rule` stands for both sides of a rule."""
+"""OutputColumn names, as a sequence or joined by commas. `rule` stands for both sides of a rule."""
 
 
 class Writable(ABC):
@@ -69,7 +70,9 @@ class Tabular(Writable):
         elif format == "jsonl":
             text.write_jsonl(batches, stream)
         elif format in ("csv", "tsv"):
-            text.write_delimited(batches, stream, "," if format == "csv" else "\t")
+            from sigmine.output.delimited import write_delimited
+
+            write_delimited(batches, stream, "," if format == "csv" else "\t")
         elif format == "parquet":
             from sigmine.output.arrow import write_parquet
 
@@ -123,5 +126,7 @@ def choose_columns(chosen: str | Sequence[str], known: Sequence[str]) -> list[st
     names = [name for word in asked for name in groups.get(word, [word])]
     for name in names or [""]:
         if name not in known:
-            raise OptionError(f"--columns: no column '{name}'. Choose from {', '.join(known)}.")
+            raise OptionError(
+                f"{option_name('columns')}: no column '{name}'. Choose from {', '.join(known)}."
+            )
     return list(dict.fromkeys(names))

@@ -1,20 +1,30 @@
-"""Corrections for multiple tests. Every p-value here is a natural logarithm.
-
-Within a search, a correction is a *penalty* for each size of rule or itemset: the logarithm of
-the factor that divides alpha to give the critical value, and multiplies p to adjust it.
-"""
+"""Corrections for multiple tests. Every p-value here is a natural logarithm."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.options.settings import HoldoutCorrection, SearchCorrection
+from sigmine.options.choices import HoldoutCorrection, SearchCorrection
+from sigmine.wording import percent
+
+LogP = NDArray[np.float64]
 
 # A p-value that equals its critical value, such as 1/20, passes however its logarithm rounds.
 _ROUNDING = 1e-9
+
+ANY_FALSE = (
+    "If {given}, the risk that even one of these {noun} is due to chance is at most {alpha}."
+)
+_FALSE_SHARE = (
+    "If {given}, the expected share of these {noun} that are due to chance is at most {alpha}."
+)
+_NO_BOUND = (
+    "Nothing is guaranteed: with no correction for the number of {noun} tested, false {noun} are "
+    "to be expected."
+)
 
 
 def log_level(alpha: float) -> float:
@@ -22,51 +32,85 @@ def log_level(alpha: float) -> float:
     return math.log(alpha) + _ROUNDING
 
 
-def rule_penalties(space: Sequence[int], correction: SearchCorrection) -> list[float]:
-    """The penalty for 1, 2, ... antecedent items, given the number of rules of each size."""
-    if correction == "none":
-        return [0.0] * len(space)
-    if correction == "bonferroni":
-        return [math.log(sum(space) or 1)] * len(space)
-    layers = sum(rules > 0 for rules in space)
-    return [math.log(layers * rules or 1) for rules in space]
+class Correction:
+    """A way to allow for many tests, which can say what it promises."""
+
+    def __init__(self, title: str, promise: str = ANY_FALSE) -> None:
+        self.title, self._promise = title, promise
+
+    def guarantee(self, noun: str, alpha: float, given: str = "the rows are independent") -> str:
+        return self._promise.format(given=given, noun=noun, alpha=percent(alpha))
 
 
-def itemset_penalties(space: Sequence[int]) -> list[float]:
-    """The penalty for 2, 3, ... items, given the number of itemsets of each size.
+class WithinSearch(Correction):
+    """Divides alpha by a factor for each size, given how many could be found of each size."""
 
-    Pairs get half of alpha, triples a quarter, and so on; no size is tested more leniently than
-    the one below it.
-    """
-    factors = (max(sets, 1) << size - 1 for size, sets in enumerate(space, start=2))
-    return [math.log(factor) for factor in accumulate(factors, max)]
+    def __init__(
+        self, title: str, factors: Callable[[Sequence[int]], list[int]], promise: str = ANY_FALSE
+    ) -> None:
+        super().__init__(title, promise)
+        self._factors = factors
+
+    def penalties(self, space: Sequence[int]) -> list[float]:
+        return [math.log(factor or 1) for factor in self._factors(space)]
+
+    def log_critical(self, alpha: float, space: Sequence[int]) -> tuple[float, ...]:
+        return tuple(log_level(alpha) - penalty for penalty in self.penalties(space))
+
+    def log10_critical(self, alpha: float, space: Sequence[int]) -> list[float | None]:
+        """To be shown: None for a size with no members."""
+        levels = [(math.log(alpha) - penalty) / math.log(10) for penalty in self.penalties(space)]
+        return [level if members else None for level, members in zip(levels, space, strict=True)]
+
+    def adjust(self, log_p: LogP, layers: NDArray[np.intp], space: Sequence[int]) -> LogP:
+        """Adjusted p-values, where `layers` gives each one's place in `space`."""
+        penalties: LogP = np.array(self.penalties(space))
+        return np.minimum(log_p + penalties[layers], 0.0)
 
 
-def critical_values(alpha: float, penalties: Sequence[float]) -> tuple[float, ...]:
-    return tuple(log_level(alpha) - penalty for penalty in penalties)
+class AfterSearch(Correction):
+    """Adjusts a family in which every member was tested. `steps` takes its rising p-values."""
+
+    def __init__(self, title: str, steps: Callable[[LogP], LogP], promise: str = ANY_FALSE) -> None:
+        super().__init__(title, promise)
+        self._steps = steps
+
+    def adjust(self, log_p: LogP) -> LogP:
+        order, adjusted = np.argsort(log_p), np.empty(len(log_p))
+        adjusted[order] = self._steps(log_p[order])
+        return np.minimum(adjusted, 0.0)
 
 
-def penalise(
-    log_p: NDArray[np.float64], layers: NDArray[np.intp], penalties: Sequence[float]
-) -> NDArray[np.float64]:
-    """Adjusted p-values, where `layers` gives each one's place in `penalties`."""
-    return np.minimum(log_p + np.asarray(penalties, dtype=np.float64)[layers], 0.0)
+def _layers(space: Sequence[int]) -> list[int]:
+    return [sum(map(bool, space)) * rules for rules in space]
 
 
-def adjust(log_p: NDArray[np.float64], correction: HoldoutCorrection) -> NDArray[np.float64]:
-    """Adjusted p-values for a family in which every member was tested."""
-    tests = len(log_p)
-    if correction == "bonferroni" or tests == 0:
-        return np.minimum(log_p + math.log(tests or 1), 0.0)
-    order = np.argsort(log_p)
-    ranks = np.arange(1, tests + 1)
-    adjusted = np.empty(tests)
-    if correction == "holm":
-        adjusted[order] = np.maximum.accumulate(log_p[order] + np.log(ranks[::-1]))
-    else:
-        stepped = log_p[order] + np.log(tests * np.sum(1 / ranks) / ranks)
-        adjusted[order] = np.minimum.accumulate(stepped[::-1])[::-1]
-    return np.minimum(adjusted, 0.0)
+def _halvings(space: Sequence[int]) -> list[int]:
+    """Pairs get half of alpha, triples a quarter, ..., and no size more than the one below it."""
+    return list(accumulate((max(sets, 1) << k for k, sets in enumerate(space, start=1)), max))
+
+
+def _holm(rising: LogP) -> LogP:
+    return np.maximum.accumulate(rising + np.log(np.arange(len(rising), 0, -1)))
+
+
+def _benjamini_yekutieli(rising: LogP) -> LogP:
+    ranks = np.arange(1, len(rising) + 1)
+    stepped = rising + np.log(len(rising) * np.sum(1 / ranks) / ranks)
+    return np.minimum.accumulate(stepped[::-1])[::-1]
+
+
+WITHIN_SEARCH: dict[SearchCorrection, WithinSearch] = {
+    "bonferroni": WithinSearch("Bonferroni correction", lambda space: [sum(space)] * len(space)),
+    "layered": WithinSearch("layered correction", _layers),
+    "none": WithinSearch("no correction", lambda space: [1] * len(space), _NO_BOUND),
+}
+AFTER_SEARCH: dict[HoldoutCorrection, AfterSearch] = {
+    "holm": AfterSearch("Holm correction", _holm),
+    "by": AfterSearch("Benjamini-Yekutieli correction", _benjamini_yekutieli, _FALSE_SHARE),
+    "bonferroni": AfterSearch("Bonferroni correction", lambda p: p + math.log(len(p) or 1)),
+}
+FOR_ITEMSETS = WithinSearch("layered correction", _halvings)
 
 
 def interval_level(alpha: float, accepted: int, candidates: int) -> float:

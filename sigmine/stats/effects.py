@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 Values = NDArray[np.float64]
 Interval = tuple[Values, Values]
 
+MEASURES = ("support", "coverage", "confidence", "lift", "leverage")
+
 
 class Tables:
     """Each rule's two-by-two table against all other rows.
@@ -29,20 +31,20 @@ class Tables:
         self.c = self.ny - self.a
         self.d = rows - self.nx - self.c
 
-    def support(self) -> Values:
-        return _ratio(self.a, self.rows)
+    def fraction(self, name: str) -> tuple[ArrayLike, ArrayLike]:
+        """The whole numerator and denominator of a measure."""
+        a, nx, ny, n = self.a, self.nx, self.ny, self.rows
+        if name in ("support", "coverage"):
+            return (a if name == "support" else nx), n
+        if name == "confidence":
+            return a, nx
+        return (a * n, nx * ny) if name == "lift" else (a * n - nx * ny, n * n)
 
-    def coverage(self) -> Values:
-        return _ratio(self.nx, self.rows)
-
-    def confidence(self) -> Values:
-        return _ratio(self.a, self.nx)
-
-    def lift(self) -> Values:
-        return _ratio(self.a * self.rows, self.nx * self.ny)
-
-    def leverage(self) -> Values:
-        return _ratio(self.a * self.rows - self.nx * self.ny, self.rows**2)
+    def measure(self, name: str, m: float = 0) -> Values:
+        """One of `MEASURES`, or its m-estimate."""
+        if not m:
+            return _ratio(*self.fraction(name))
+        return self.m_confidence(m) if name == "confidence" else self.m_lift(m)
 
     def m_confidence(self, m: float) -> Values:
         """Confidence after adding m rows that hold the consequent at its overall rate."""
@@ -50,11 +52,6 @@ class Tables:
 
     def m_lift(self, m: float) -> Values:
         return _ratio(self.m_confidence(m) * self.rows, self.ny)
-
-    def measure(self, name: str, m: float = 0) -> Values:
-        """The measure of this name, or its m-estimate."""
-        values: Values = getattr(self, f"m_{name}")(m) if m else getattr(self, name)()
-        return values
 
     def odds_ratio(self) -> Values:
         return _ratio(self.a * self.d, self.b * self.c)
@@ -74,7 +71,8 @@ class Tables:
             _ratio(centre - spread, self.nx + z * z),
             _ratio(centre + spread, self.nx + z * z),
         )
-        return np.clip(low, 0, self.confidence()), np.clip(high, self.confidence(), 1)
+        confidence = self.measure("confidence")
+        return np.clip(low, 0, confidence), np.clip(high, confidence, 1)
 
     def odds_ratio_interval(self, level: float) -> Interval:
         """Woolf's logit interval."""

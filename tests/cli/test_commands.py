@@ -1,4 +1,5 @@
 import csv
+import inspect
 import io
 import json
 from pathlib import Path
@@ -7,8 +8,6 @@ import pytest
 
 import sigmine
 from sigmine.cli.group import COMMANDS, cli
-from sigmine.options import settings
-from sigmine.options.reading import ReadKeywords
 
 
 @pytest.fixture
@@ -19,7 +18,9 @@ def customers(samples):
 def test_a_pipe_gets_one_line_a_rule_and_the_summary_goes_elsewhere(command, customers, rules):
     done = command("mine", customers)
     assert [line.split("\t")[0] for line in done.stdout.splitlines()] == list(map(str, rules))
-    assert done.stderr.splitlines() == rules.summary()
+    read, note, *rest = done.stderr.splitlines()
+    assert [read, *rest] == [line for line in rules.summary() if not line.startswith("Note")]
+    assert "--categorical" in note
     assert command("mine", customers, "-q").stderr == ""
 
 
@@ -37,18 +38,10 @@ def test_a_zero_is_an_option_given(command, customers):
     assert json.loads(done.stdout)["settings"]["bins"] == 0
 
 
-@pytest.mark.parametrize(
-    ("name", "kind"),
-    [
-        ("mine", settings.MineSettings),
-        ("explain", settings.MineSettings),
-        ("holdout", settings.HoldoutSettings),
-        ("itemsets", settings.ItemsetSettings),
-    ],
-)
-def test_every_keyword_has_an_option(name, kind):
+@pytest.mark.parametrize("name", ["mine", "explain", "holdout", "itemsets", "ctarone"])
+def test_every_keyword_has_an_option(name):
     options = {option.name for option in cli.get_command(None, name).params}
-    assert options >= {*kind.CHECKS, *ReadKeywords.__optional_keys__}
+    assert set(inspect.signature(getattr(sigmine, name)).parameters) - options == {"progress"}
 
 
 def test_several_files_are_read_as_one(command, customers, rules):

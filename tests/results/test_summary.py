@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import sigmine
-from sigmine.results.sentences import huge
+from sigmine.wording import huge
 
 
 def said(result):
@@ -34,10 +34,18 @@ def test_each_kind_of_test_has_its_own_guarantee(samples):
 def test_an_empty_result_explains_itself_without_coaching():
     noise = np.random.default_rng(1).integers(0, 2, (300, 12))
     summary = said(sigmine.mine(noise, layout="table"))
-    for part in ("critical value", "The nearest", "--maxx", "--rhs", "layered", "holdout", "voids"):
+    for part in (
+        "critical value",
+        "The nearest",
+        "smaller maxx",
+        "rhs for",
+        "layered",
+        "holdout",
+        "voids",
+    ):
         assert part in summary
-    assert "--alpha" not in summary
-    assert "layered," not in said(sigmine.mine(noise, layout="table", correction="layered"))
+    assert "alpha=" not in summary
+    assert "layered'," not in said(sigmine.mine(noise, layout="table", correction="layered"))
 
 
 def test_a_rule_space_may_be_too_large_for_a_float():

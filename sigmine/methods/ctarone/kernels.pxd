@@ -99,8 +99,3 @@ cdef inline Round known_rows(const Classes *classes, const double *parts) noexce
         result.sums[c] = parts[COMPLETE + c] + parts[ZEROED + c]
         result.rows[c] = classes.complete_rows[c] + parts[KNOWN + c]
     return result
-
-
-cdef inline bint is_set(const unsigned char *flag) noexcept nogil:
-    """Read a flag that another thread may set."""
-    return (<volatile const unsigned char *> flag)[0]

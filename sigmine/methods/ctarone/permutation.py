@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sigmine.errors import OptionError
-from sigmine.methods.ctarone._exact import log_tails
-from sigmine.methods.ctarone._shuffles import SET_BLOCK, largest_correlations
-from sigmine.methods.ctarone.outcome import Outcome
-from sigmine.methods.ctarone.plan import WORK_BUDGET, all_sets, operations
-from sigmine.methods.ctarone.sets import ROUNDING, Shortlist, measure
-from sigmine.methods.ctarone.table import RankTable
+from sigmine.methods.ctarone.feature_sets import ROUNDING, Outcome, Shortlist, measure
+from sigmine.methods.ctarone.measuring import log_tails
+from sigmine.methods.ctarone.planning import WORK_BUDGET, all_sets, operations
+from sigmine.methods.ctarone.rank_table import RankTable
+from sigmine.methods.ctarone.shuffling import SET_BLOCK, largest_correlations
 from sigmine.methods.ctarone.tasks import MOST_SETS, MOST_TASKS, Crew
 from sigmine.parallel.memory import require_memory
 from sigmine.parallel.runner import Runner
+from sigmine.wording import option, option_name
 
 ROWS_PER_ADDITION = 4  # see shuffled_peaks in csrc/copula_exact.h
 SHUFFLED_CELLS = 2**17  # in one batch of shuffles; a seed's results depend on this
@@ -61,8 +61,8 @@ def max_t(
     family = all_sets(table.features, max_size)
     if family > MOST_TASKS * MOST_SETS:
         raise OptionError(
-            f"--correction permutation can test at most {MOST_TASKS * MOST_SETS:,} sets, and "
-            f"{table.features:,} features give more. Choose a smaller --max-size."
+            f"The permutation test can test at most {MOST_TASKS * MOST_SETS:,} sets, and "
+            f"{table.features:,} features give more. Choose a smaller {option_name('max_size')}."
         )
     crew = Crew(runner, (table, _draw_shuffles(table, shuffles, seed, runner)))
     peaks = np.zeros(shuffles)
@@ -117,7 +117,9 @@ def _draw_shuffles(
     """A bit for each row, set where a shuffle puts the rare class: row blocks x shuffles."""
     each = table.padded_rows // 8
     require_memory(
-        each * shuffles, "Shuffling", lambda free: f"--permutations {free // each // 2} would fit."
+        each * shuffles,
+        "Shuffling",
+        lambda free: f"{option('permutations', free // each // 2)} would fit.",
     )
     marks = np.empty((each // 4, shuffles), np.uint32)
     batch = max(SHUFFLED_CELLS // table.rows, 1)

@@ -1,14 +1,13 @@
 """Chooses the size limit and the test."""
 
-from sigmine.methods.ctarone._exact import MAX_SET_SIZE
-from sigmine.methods.ctarone.outcome import Outcome
-from sigmine.methods.ctarone.plan import make_plan
-from sigmine.methods.ctarone.sets import Shortlist
-from sigmine.methods.ctarone.table import RankTable
-from sigmine.methods.ctarone.tarone import GTestSearch
+from sigmine.methods.ctarone.feature_sets import Outcome, Shortlist
+from sigmine.methods.ctarone.g_test import GTestSearch
+from sigmine.methods.ctarone.measuring import MAX_SET_SIZE
+from sigmine.methods.ctarone.planning import make_plan
+from sigmine.methods.ctarone.rank_table import RankTable
 from sigmine.methods.ctarone.tasks import TimeUpError
 from sigmine.methods.ctarone.testability import Testability
-from sigmine.options.ctarone import PERMUTATION_SIZE, CtaroneSettings
+from sigmine.options.settings import PERMUTATION_SIZE, CtaroneSettings
 from sigmine.parallel.runner import Runner
 
 MOST_FEATURES_IN_FULL = 1000  # with more, the number of all sets would not fit a JSON number

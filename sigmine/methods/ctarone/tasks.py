@@ -55,10 +55,10 @@ class _Job:
         return step(self._shared, argument, hint, stop)
 
 
-class Branch(NamedTuple):
+class Subtree(NamedTuple):
     """The sets that start with `prefix` and go on with a feature from `first` to before `end`.
 
-    The branch that ends with the last feature also holds the prefix itself.
+    The subtree that ends with the last feature also holds the prefix itself.
     """
 
     prefix: tuple[int, ...]
@@ -66,8 +66,8 @@ class Branch(NamedTuple):
     end: int
 
 
-def split_tree(features: int, tried: Sequence[float], pieces: int) -> list[Branch]:
-    """Branches that hold every set once, of about equal work if `tried` sets of each size are."""
+def split_tree(features: int, tried: Sequence[float], pieces: int) -> list[Subtree]:
+    """Subtrees that hold every set once, of about equal work if `tried` sets of each size are."""
     # work[k][e]: the sets tried at and below a set of size k that has e features after its last.
     work = np.zeros((len(tried) + 2, features + 1))
     for size in range(len(tried), -1, -1):
@@ -75,7 +75,7 @@ def split_tree(features: int, tried: Sequence[float], pieces: int) -> list[Branc
         work[size] += min(tried[size - 1] / math.comb(features, size), 1) if size else 0
     target = max(work[0, features] / pieces, 1)
 
-    def split(prefix: tuple[int, ...], first: int) -> Iterator[Branch]:
+    def split(prefix: tuple[int, ...], first: int) -> Iterator[Subtree]:
         size = len(prefix)
         while work[size + 1, features - first - 1] > target:
             yield from split((*prefix, first), first + 1)
@@ -83,7 +83,7 @@ def split_tree(features: int, tried: Sequence[float], pieces: int) -> list[Branc
         while first < features:
             left = work[size].searchsorted(work[size, features - first] - target)
             end = max(features - int(left), first + 1)
-            yield Branch(prefix, first, end)
+            yield Subtree(prefix, first, end)
             first = end
 
     return list(split((), 0))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.methods.ctarone._exact import log_psi, log_tail
+from sigmine.methods.ctarone.measuring import log_psi, log_tail
 
 TIE = 1e-12  # supports this close, relatively, are in or out together
 HALVINGS = 50

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Unpack
 
 import numpy as np
 
@@ -13,7 +12,8 @@ from sigmine.items.codebook import ColumnItems
 from sigmine.items.dataset import FIRST_VALUE, MISSING, CodedColumn
 from sigmine.items.encoder import encode
 from sigmine.items.learning import learn
-from sigmine.options.reading import Layout, ReadKeywords, ReadOptions
+from sigmine.options.declare import takes
+from sigmine.options.reading import Layout, ReadOptions
 from sigmine.read.reader import read
 
 _COMMONEST_VALUES = 5
@@ -58,9 +58,9 @@ class Inspection:
     notes: tuple[str, ...]
 
 
-def inspect(data: Any, **keywords: Unpack[ReadKeywords]) -> Inspection:
+@takes(ReadOptions)
+def inspect(data: object, options: ReadOptions) -> Inspection:
     """Show the layout, the rows, and each column's kind, ranges, missing cells and items."""
-    options = ReadOptions(**keywords)
     source = read(data, options)
     codebook = learn(source, options)
     dataset, names = encode(source, codebook), codebook.item_names

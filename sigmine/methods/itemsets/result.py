@@ -7,10 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sigmine.methods.itemsets.arrays import Itemsets
-from sigmine.output.columns import Column, Lists, NameTable
+from sigmine.options.settings import ItemsetSettings
+from sigmine.output.columns import Lists, NameTable, OutputColumn
 from sigmine.output.spelling import p_text
-from sigmine.results.base import Result, Run, p_columns
-from sigmine.results.sentences import any_false, counted
+from sigmine.results.base import Result, p_columns
+from sigmine.results.run import CorrectedSearch, Data, Run
+from sigmine.stats.corrections import FOR_ITEMSETS
+from sigmine.wording import plural
 
 if TYPE_CHECKING:
     from sigmine.results.fields import Fields
@@ -34,40 +37,35 @@ class Itemset:
         return " & ".join(self.items)
 
 
+@dataclass(eq=False, repr=False)
 class ItemsetList(Result[Itemset]):
     """Productive, non-redundant itemsets, best first."""
 
     key = "itemsets"
     record = Itemset
-    shown = ("items", "count", "leverage", "lift", "p_value", "self_sufficient")
     plotted = ("support", "leverage", "lift")
     stored = ("items", "count", "leverage", "lift", "self_sufficient", "log10_p")
+    per_row = ("itemsets", "log_p_adjusted")
 
-    def __init__(
-        self,
-        run: Run,
-        itemsets: Itemsets,
-        log_p_adjusted: NDArray[np.float64],
-        item_names: NameTable,
-    ) -> None:
-        super().__init__(run)
-        self.itemsets = itemsets
-        self.log_p_adjusted = log_p_adjusted
-        self.item_names = item_names
+    run: Run[ItemsetSettings, Data, CorrectedSearch]
+    itemsets: Itemsets
+    log_p_adjusted: NDArray[np.float64]
+    item_names: NameTable
 
-    def __len__(self) -> int:
-        return len(self.itemsets.count)
+    @property
+    def shown(self) -> list[str]:
+        return ["items", "count", "leverage", "lift", "p_value", "self_sufficient"]
 
     @property
     def guarantee(self) -> str:
-        return any_false("itemsets", self.settings["alpha"])
+        return FOR_ITEMSETS.guarantee("itemsets", self.run.settings.alpha)
 
-    def _columns(self) -> dict[str, Column]:
+    def _columns(self) -> dict[str, OutputColumn]:
         found = self.itemsets
         return {
             "items": Lists.from_padded(found.items, self.item_names),
             "count": found.count,
-            "support": found.count / self.data["rows"],
+            "support": found.count / self.run.data.rows,
             "leverage": found.leverage,
             "lift": found.lift,
             "self_sufficient": found.self_sufficient,
@@ -82,18 +80,19 @@ class ItemsetList(Result[Itemset]):
             ]
         lines = [
             f"Critical value: {p_text(level, 3)} for pairs, and lower for larger sets."
-            for level in self.search["log10_critical"][:1]
+            for level in self.run.search.log10_critical[:1]
+            if level is not None
         ]
-        if not self:
+        if not self._found_count:
             return [*lines, "Found no itemset whose items go together more than chance explains."]
-        found = f"Found {counted(len(self), 'itemset')}, ranked by {self.settings['by']}"
-        if self.settings.get("hide_explained"):
+        found = f"Found {plural(self._found_count, 'itemset')}, ranked by {self.run.settings.by}"
+        if self.run.settings.hide_explained:
             return [*lines, f"{found}; those that their supersets explain are hidden."]
         sufficient = int(self.itemsets.self_sufficient.sum())
         return [*lines, f"{found}; self-sufficient (no superset explains them): {sufficient:,}."]
 
     @classmethod
-    def _restore(cls, run: Run, document: dict[str, Any], fields: "Fields") -> Self:
+    def _restore(cls, run: Any, document: dict[str, Any], fields: "Fields") -> Self:
         items = fields.lists("items")
         count, leverage, lift = map(fields.numbers, ("count", "leverage", "lift"))
         sufficient = fields.numbers("self_sufficient")

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from sigmine.methods.rules.result import RuleSet
 from sigmine.output.columns import Columns, Lists, Names
-from sigmine.results.sentences import counted
 from sigmine.results.writable import FORMAT_VERSION, Chosen, Tabular, choose_columns
+from sigmine.wording import plural
 
 
 class Matches(NamedTuple):
@@ -63,12 +63,12 @@ class Applied(Tabular):
         return Applied, (self.rules, list(self._matches()).__iter__)
 
     def __repr__(self) -> str:
-        return f"<Applied: rows scored by {counted(self._usable(), 'rule')}>"
+        return f"<Applied: rows scored by {plural(self._usable(), 'rule')}>"
 
     def summary(self) -> list[str]:
         """The totals of the last pass."""
         return [
-            f"Applied {counted(self._usable(), 'rule')} to {counted(self._rows, 'row')}: some rule "
+            f"Applied {plural(self._usable(), 'rule')} to {plural(self._rows, 'row')}: some rule "
             f"fired for {self._fired_on:,}, and {self._advised:,} got a recommendation.",
             *self._notes,
         ]

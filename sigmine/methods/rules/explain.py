@@ -1,30 +1,32 @@
 """`explain`: one rule's tests, and why `mine` lists it or does not."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations
-from typing import Unpack
 
 import numpy as np
 
+from sigmine.engine.query import RuleQuery
 from sigmine.items.literals import NO_LITERAL
+from sigmine.items.patterns import negation_options
 from sigmine.methods.rules.arrays import MeasuredRules, Rules
 from sigmine.methods.rules.explanation import Explanation
 from sigmine.methods.rules.mine import Mining
+from sigmine.methods.rules.mined import MinedRules
 from sigmine.methods.rules.queries import exact
 from sigmine.methods.rules.result import Rule
 from sigmine.methods.rules.rule_text import WrittenRule, parse_rule
 from sigmine.methods.rules.search import find_rules, measure_rules, rule_tables
-from sigmine.methods.steps import Prepared, sort_keywords
-from sigmine.options.keywords import MineKeywords
+from sigmine.methods.steps import Prepared, runner_for
+from sigmine.options.choices import Filter
+from sigmine.options.declare import takes
 from sigmine.options.settings import MineSettings
 from sigmine.output.spelling import p_text
-from sigmine.parallel.launch import open_runner
-from sigmine.parallel.runner import Runner
+from sigmine.parallel.runner import Runner, ThreadRunner
 from sigmine.read.reader import read
-from sigmine.results.sentences import counted
+from sigmine.stats.effects import MEASURES, Tables
+from sigmine.wording import option_name, plural
 
 _DEEPER_LISTS = (1_000, 10_000)  # where a rule that misses the top k is looked for
 
@@ -35,7 +37,8 @@ _ROUNDS = {
 }
 
 
-def explain(data: object, rule: WrittenRule | Rule, **options: Unpack[MineKeywords]) -> Explanation:
+@takes(MineSettings)
+def explain(data: object, rule: WrittenRule | Rule, settings: MineSettings) -> Explanation:
     """Measure and test one rule, and say where `mine` ranks it or what keeps it out.
 
     `rule` is text such as `"a & b -> c"`, a pair `(["a", "b"], "c")` or a `Rule`. `data` and the
@@ -45,21 +48,20 @@ def explain(data: object, rule: WrittenRule | Rule, **options: Unpack[MineKeywor
     >>> explain(baskets, "tea -> milk", rhs="milk").rank
     1
     """
-    settings, reading, running = sort_keywords(MineSettings, options)
     written = (rule.antecedent, rule.consequent) if isinstance(rule, Rule) else rule
-    source = read(data, reading)
-    prepared = Prepared(source, reading, settings.exclude)
-    excluded = prepared.encoding.excluded
+    source = read(data, settings)
+    prepared = Prepared(source, settings, settings.exclude)
+    excluded = prepared.codebook.excluded
     unused = [name for name in excluded if not any(name + sign in str(written) for sign in "=<>")]
     if len(unused) < len(excluded):  # the rule needs an excluded column to be read after all
-        prepared = Prepared(source, reading, unused)
-    mining = Mining(prepared, settings, running.threads)
+        prepared = Prepared(source, settings, unused)
+    mining = Mining(prepared, settings)
     antecedent, consequent = parse_rule(written, prepared.literals)
-    with open_runner(**running.as_dict()) as runner:
+    with runner_for(settings) as runner:
         trial = _Trial(mining, antecedent, consequent, runner)
         failures = list(trial.failures())
         rank, failures, complete = (None, failures, True) if failures else trial.place()
-    return Explanation(mining.result("explain", trial.rule, complete), failures, rank)
+    return Explanation(mining.result(MinedRules, "explain", trial.rule, complete), failures, rank)
 
 
 class _Trial:
@@ -72,27 +74,23 @@ class _Trial:
         self._index, self._literals = mining.prepared.index, mining.prepared.literals
         self._antecedent, self._consequent = antecedent, consequent
         self._runner = runner
-        self.rule = self._measure([antecedent])
-        self._count = int(self.rule.count[0])
-        self._covered = int(self.rule.antecedent_count[0])
-        self._consequent_count = int(self.rule.consequent_count[0])
+        alone = Rules(np.array([antecedent], np.int32), np.array([consequent], np.int32))
+        self.rule = measure_rules(self._index, alone, runner)
+        self._counts = self._tables(self.rule)
 
     def failures(self) -> Iterator[str]:
-        size = len(self._antecedent)
-        if size > self._query.maxx:
-            yield f"It has {size} antecedent items, and --maxx is {self._query.maxx}."
+        size, query = len(self._antecedent), self._query
+        if size > query.maxx:
+            yield f"It has {size} antecedent items, and {option_name('maxx')} is {query.maxx}."
         yield from self._barred_items()
-        if not self._count:
+        if not self.rule.count[0]:
             yield "It holds in no row."
             return
         yield from self._unmet_limits()
-        if size <= self._query.maxx and self._query.filter != "none":
-            filters = {
-                "nonredundant": self._redundancy,
-                "productive": self._unproductiveness,
-                "significant": self._insignificance,
-            }
-            yield from filter(None, [filters[self._query.filter]()])
+        is_filtered = size <= query.maxx and query.filter != "none"
+        if is_filtered and not self._rank_in(self._within(size, query.filter)):
+            reasons = {"nonredundant": self._redundancy, "productive": self._unproductiveness}
+            yield reasons.get(query.filter, self._insignificance)()
 
     def place(self) -> tuple[int | None, list[str], bool]:
         """For a rule that fails nothing: its rank or why it has none, and whether that is final."""
@@ -109,16 +107,34 @@ class _Trial:
                 place = f"number {rank:,}" if rank else f"below the top {deeper:,}"
             if rank or not complete:
                 break
-        return None, [f"It passes every test, but is {place} by {by}, and --top is {top:,}."], True
+        reason = (
+            f"It passes every test, but is {place} by {by}, and {option_name('top')} is {top:,}."
+        )
+        return None, [reason], True
 
     def _rank_among(self, top: int | None) -> tuple[int | None, bool]:
         rules, complete = find_rules(self._index, replace(self._query, top=top), self._runner)
+        return self._rank_in(rules), complete
+
+    def _within(self, size: int, filter: Filter) -> MeasuredRules:
+        """The rules of up to `size` of its items that the search's filter keeps, surest first."""
+        literals = np.arange(len(self._query.in_antecedent))
+        sides = np.isin(literals, self._antecedent), literals == self._consequent
+        critical = self._query.log_critical[:size]
+        query = RuleQuery(*sides, self._query.name_rank, critical, None, "confidence", filter)
+        with ThreadRunner(self._settings.threads) as untimed:
+            return find_rules(self._index, query, untimed)[0]
+
+    def _tables(self, rules: MeasuredRules) -> Tables:
+        return Tables(rules.count, rules.antecedent_count, rules.consequent_count, self._index.rows)
+
+    def _rank_in(self, rules: Rules) -> int | None:
         size = len(self._antecedent)
         if size > rules.antecedents.shape[1]:
-            return None, complete
+            return None
         padded = self._antecedent + [NO_LITERAL] * (rules.antecedents.shape[1] - size)
         same = (rules.antecedents == padded).all(axis=1) & (rules.consequents == self._consequent)
-        return (int(same.argmax()) + 1 if same.any() else None), complete
+        return int(same.argmax()) + 1 if same.any() else None
 
     def _barred_items(self) -> Iterator[str]:
         remaining = self._literals.remaining(self._settings.exclude)
@@ -131,66 +147,44 @@ class _Trial:
             if allowed[literal] or not self._index.literal_counts()[literal]:
                 continue
             if not remaining[literal]:
-                yield f"--exclude leaves out {name}."
+                yield f"{option_name('exclude')} leaves out {name}."
             elif literal >= len(allowed) // 2 and self._settings.negate not in (side, "both"):
-                yield f"The negation {name} needs --negate {side} or --negate both."
+                yield f"The negation {name} needs {negation_options(side)}."
             else:
-                yield f"--{side} does not admit {name}."
+                yield f"{option_name(side)} does not admit {name}."
 
     def _unmet_limits(self) -> Iterator[str]:
-        a, nx, ny, n = self._count, self._covered, self._consequent_count, self._index.rows
-        if a < self._settings.min_count:
-            yield f"It holds in {counted(a, 'row')}, and --min-count is {self._settings.min_count}."
-        measures = {
-            "support": Fraction(a, n),
-            "coverage": Fraction(nx, n),
-            "confidence": Fraction(a, nx),
-            "lift": Fraction(a * n, nx * ny),
-            "leverage": Fraction(a * n - nx * ny, n * n),
-        }
-        for name, value in measures.items():
+        if (count := int(self.rule.count[0])) < (fewest := self._settings.min_count):
+            yield f"It holds in {plural(count, 'row')}, and {option_name('min_count')} is {fewest}."
+        for name in MEASURES:
+            value = Fraction(*(np.ravel(part).item() for part in self._counts.fraction(name)))
             limit = getattr(self._settings, f"min_{name}")
             if limit is not None and value < exact(limit):
-                yield f"Its {name} is {float(value):.6g}, and --min-{name} is {limit:g}."
+                keyword = option_name(f"min_{name}")
+                yield f"Its {name} is {float(value):.6g}, and {keyword} is {limit:g}."
 
-    def _redundancy(self) -> str | None:
-        for subset, _, covered in self._generalisations(len(self._antecedent) - 1):
-            if covered == self._covered:
-                name = self._literals.names[next(i for i in self._antecedent if i not in subset)]
-                return f"It is redundant: without {name}, it covers the same rows."
-        return None
+    def _redundancy(self) -> str:
+        tests = rule_tables(self._index, self._antecedent, self._consequent)
+        idle = [item for item, rows, _, _, c, d, _ in tests if rows == "all" and not c + d]
+        name = self._literals.names[self._antecedent[0] if idle[-1] is None else idle[-1]]
+        return f"It is redundant: without {name}, it covers the same rows."
 
-    def _unproductiveness(self) -> str | None:
-        confidence = Fraction(self._count, self._covered)
-        for size in reversed(range(len(self._antecedent))):
-            for subset, count, covered in self._generalisations(size):
-                if Fraction(count, covered) >= confidence:
-                    names = " & ".join(self._literals.names[i] for i in subset) or "all rows"
-                    return (
-                        f"It is not productive: its confidence of {float(confidence):.4g} does not "
-                        f"beat the {count / covered:.4g} of {names}."
-                    )
-        return None
+    def _unproductiveness(self) -> str:
+        size, counts = len(self._antecedent), self._counts
+        rival, names = counts.ny[0] / counts.rows, "all rows"
+        # The surest of the shorter rules is itself productive, unless none beats the base rate.
+        if size > 1 and len(shorter := self._within(size - 1, "productive")):
+            items = [self._literals.names[i] for i in shorter.antecedents[0] if i != NO_LITERAL]
+            rival, names = self._tables(shorter).measure("confidence")[0], " & ".join(items)
+        return (
+            f"It is not productive: its confidence of {counts.measure('confidence')[0]:.4g} does "
+            f"not beat the {rival:.4g} of {names}."
+        )
 
-    def _generalisations(self, size: int) -> Iterable[tuple[tuple[int, ...], int, int]]:
-        """Each subset of the antecedent of this size, with the count and cover of its rule."""
-        if size == 0:
-            return [((), self._consequent_count, self._index.rows)]
-        subsets = list(combinations(self._antecedent, size))
-        rules = self._measure(subsets)
-        return zip(subsets, rules.count.tolist(), rules.antecedent_count.tolist(), strict=True)
-
-    def _measure(self, antecedents: Sequence[Sequence[int]]) -> MeasuredRules:
-        consequents = np.full(len(antecedents), self._consequent, np.int32)
-        rules = Rules(np.array(antecedents, np.int32), consequents)
-        return measure_rules(self._index, rules, self._runner)
-
-    def _insignificance(self) -> str | None:
+    def _insignificance(self) -> str:
         tests = rule_tables(self._index, self._antecedent, self._consequent)
         without, rows, *_, log_p = max(tests, key=lambda test: test[-1])
         critical = self._query.log_critical[len(self._antecedent) - 1]
-        if log_p <= critical:
-            return None
         general = "all other rows"
         if without is not None and len(self._antecedent) > 1:
             general = f"the same rule without {self._literals.names[without]}"

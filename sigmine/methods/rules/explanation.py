@@ -1,7 +1,5 @@
 """The result of `explain`: one rule's measures, tests and verdict."""
 
-import io
-import json
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,18 +7,18 @@ from typing import Any
 import numpy as np
 
 from sigmine.methods.rules.fisher_test import ROUNDS, FisherTest
-from sigmine.methods.rules.result import RuleSet
+from sigmine.methods.rules.mined import MinedRules
 from sigmine.output.columns import LN10, Columns, Names, PValues
 from sigmine.output.spelling import p_text
 from sigmine.results import sentences
 from sigmine.results.page import Page
-from sigmine.results.sentences import counted, percent
+from sigmine.wording import percent, plural
 
 
 class Explanation(Page):
     """Why a rule is in the result of `mine` under some options, or why it is not."""
 
-    def __init__(self, rule: RuleSet, failures: Sequence[str], rank: int | None) -> None:
+    def __init__(self, rule: MinedRules, failures: Sequence[str], rank: int | None) -> None:
         self.rule = rule[0]
         self.tests = rule.tests(0)
         self.failures = tuple(failures)  # a sentence for each test or limit that it fails
@@ -38,7 +36,7 @@ class Explanation(Page):
     @property
     def verdict(self) -> str:
         if self.listed:
-            by = self._found.settings["by"]
+            by = self._found.run.settings.by
             return f"In: with these options, mine lists it at rank {self.rank:,} by {by}."
         return " ".join(["Out: with these options, mine does not list it.", *self.failures])
 
@@ -47,10 +45,8 @@ class Explanation(Page):
         return [sentences.reading(self._found.data), *notes]
 
     def _document(self) -> dict[str, Any]:
-        line = io.BytesIO()
-        self._found.write(line, "jsonl")
-        return self._found.run._asdict() | {
-            "rule": json.loads(line.getvalue()),
+        return self._found.run.members() | {
+            "rule": {name: value for name, value in vars(self.rule).items() if value is not None},
             "tests": [test._asdict() for test in self.tests],
             "listed": self.listed,
             "rank": self.rank,
@@ -73,23 +69,22 @@ class Explanation(Page):
                 yield self._table(tests)
 
     def _needed(self) -> str:
-        levels = self._found.search.get("log10_critical") or []
+        levels = self._found.run.search.log10_critical
         size = len(self.rule.antecedent)
-        if size > len(levels) or levels[size - 1] is None:
-            return ""
-        return f", against a critical value of {p_text(levels[size - 1])}"
+        level = levels[size - 1] if size <= len(levels) else None
+        return "" if level is None else f", against a critical value of {p_text(level)}"
 
     def _measures(self) -> str:
-        rule, rows = self.rule, self._found.data["rows"]
+        rule, rows = self.rule, self._found.run.data.rows
         if not rule.antecedent_count:
             return f"No row holds {' & '.join(rule.antecedent)}."
         return (
-            f"The antecedent holds in {rule.antecedent_count:,} of {counted(rows, 'row')} "
+            f"The antecedent holds in {rule.antecedent_count:,} of {plural(rows, 'row')} "
             f"(coverage {percent(rule.coverage)}). Of those, {rule.count:,} also hold "
             f"{rule.consequent} (support {percent(rule.support)}, confidence "
             f"{percent(rule.confidence)}), against {percent(rule.consequent_count / rows)} of "
             f"all rows: {_ratio(rule.lift)} times as often (lift), or "
-            f"{counted(round(abs(rule.leverage) * rows), 'row')} "
+            f"{plural(round(abs(rule.leverage) * rows), 'row')} "
             f"{'more' if rule.leverage >= 0 else 'fewer'} than independence would give "
             f"(leverage {rule.leverage:.3g}). Against the rows without the antecedent, the risk "
             f"ratio is {_ratio(rule.risk_ratio)} and the odds ratio {_ratio(rule.odds_ratio)}."

@@ -4,101 +4,94 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import Any, Unpack
+from typing import TypeVar
 
 import numpy as np
 
 from sigmine.items.encoder import fingerprint
 from sigmine.items.literals import NO_LITERAL
 from sigmine.methods.rules.arrays import MeasuredRules
+from sigmine.methods.rules.mined import MinedRules, Miss
 from sigmine.methods.rules.queries import rule_query, rule_sides, rule_space
 from sigmine.methods.rules.result import RuleSet
 from sigmine.methods.rules.search import find_rules, rule_tables
-from sigmine.methods.steps import Prepared, describe_settings, describe_space, sort_keywords
-from sigmine.options.keywords import MineKeywords
+from sigmine.methods.steps import Prepared, runner_for
+from sigmine.options.declare import takes
 from sigmine.options.settings import MineSettings
-from sigmine.parallel.launch import open_runner
 from sigmine.parallel.runner import ThreadRunner
 from sigmine.read.reader import read
-from sigmine.results.base import Run
-from sigmine.stats.corrections import critical_values, log_level, penalise, rule_penalties
+from sigmine.results.run import CorrectedSearch, Run
+from sigmine.stats.corrections import WITHIN_SEARCH, log_level
 
 # The look for the nearest miss is bounded, as a loose threshold prunes little.
 _NEAREST_MAXX = 2
 _NEAREST_ALPHA = 0.05
 _NEAREST_SECONDS = 1.0
 
+Mined = TypeVar("Mined", bound=MinedRules)
 
-def mine(data: object, **options: Unpack[MineKeywords]) -> RuleSet:
+
+@takes(MineSettings)
+def mine(data: object, settings: MineSettings) -> RuleSet:
     """Find the exact top rules, by default those that are significant over the whole search.
 
-    `data` is a path, several paths, a data frame, an array or a list of baskets. The keywords
-    are the options of `sigmine mine`, with underscores.
+    `data` is a path, several paths, a data frame, an array or a list of baskets.
 
     >>> baskets = [["tea", "milk"]] * 20 + [["beer"]] * 20
     >>> [str(rule) for rule in mine(baskets, rhs="milk")]
     ['tea -> milk']
     """
-    settings, reading, running = sort_keywords(MineSettings, options)
-    prepared = Prepared(read(data, reading), reading, settings.exclude)
-    mining = Mining(prepared, settings, running.threads)
-    with open_runner(**running.as_dict()) as runner:
-        rules, complete = find_rules(prepared.index, mining.query, runner)
-    return mining.result("mine", rules, complete)
+    mining = Mining(Prepared(read(data, settings), settings, settings.exclude), settings)
+    with runner_for(settings) as runner:
+        rules, complete = find_rules(mining.prepared.index, mining.query, runner)
+    return mining.result(MinedRules, "mine", rules, complete)
 
 
 class Mining:
     """A search for rules on all rows, ready to run."""
 
-    def __init__(self, prepared: Prepared, settings: MineSettings, threads: int | None) -> None:
-        self.prepared, self.settings, self._threads = prepared, settings, threads
+    def __init__(self, prepared: Prepared, settings: MineSettings) -> None:
+        self.prepared, self.settings = prepared, settings
         literals = prepared.literals
         sides = rule_sides(literals, settings)
-        self._space = rule_space(literals, sides, settings.maxx)
-        self._penalties = rule_penalties(self._space, settings.correction)
-        critical = critical_values(settings.alpha, self._penalties)
+        self.space = rule_space(literals, sides, settings.maxx)
+        self.correction = WITHIN_SEARCH[settings.correction]
+        critical = self.correction.log_critical(settings.alpha, self.space)
         self.query = rule_query(settings, literals.names, sides, prepared.index.rows, critical)
 
-    def result(self, command: str, rules: MeasuredRules, complete: bool) -> RuleSet:
+    def result(
+        self, kind: type[Mined], command: str, rules: MeasuredRules, complete: bool
+    ) -> Mined:
         prepared, settings = self.prepared, self.settings
         sizes = np.count_nonzero(rules.antecedents != NO_LITERAL, axis=1)
         # `explain` may ask about a rule that is longer than any in the search.
-        adjusted = penalise(rules.log_p, np.minimum(sizes, settings.maxx) - 1, self._penalties)
-        search = describe_space(self._space, settings.alpha, self._penalties)
-        search |= {"complete": complete, "seconds": prepared.seconds()}
-        data = prepared.data | {"fingerprints": [fingerprint(prepared.dataset)]}
-        run = Run(
-            command, describe_settings(settings, prepared.reading), data, search, prepared.notes
+        layers = np.minimum(sizes, settings.maxx) - 1
+        adjusted = self.correction.adjust(rules.log_p, layers, self.space)
+        search = CorrectedSearch(
+            complete=complete,
+            seconds=prepared.seconds(),
+            rule_space=sum(self.space),
+            log10_critical=self.correction.log10_critical(settings.alpha, self.space),
         )
-        return RuleSet(
-            run,
-            rules,
-            adjusted,
-            prepared.encoding,
-            tables=partial(rule_tables, prepared.index),
-            nearest_miss=self._nearest_miss if settings.filter == "significant" else None,
-        )
+        data = replace(prepared.data, fingerprints=[fingerprint(prepared.dataset)])
+        run = Run(command, settings, data, search, prepared.notes)
+        tables = partial(rule_tables, prepared.index)
+        result = kind(run, rules, adjusted, prepared.codebook, tables=tables)
+        if settings.filter == "significant" and not result:
+            result.nearest_miss = self._nearest_miss
+        return result
 
-    def _nearest_miss(self) -> dict[str, Any] | None:
+    def _nearest_miss(self) -> Miss | None:
         """The short rule, within the user's limits, that came closest to its critical value."""
         longest = min(self.settings.maxx, _NEAREST_MAXX)
         loose = replace(self.query, top=1, by="p", m_estimate=Fraction(0))
         misses = []
-        with ThreadRunner(self._threads, _NEAREST_SECONDS) as runner:
+        with ThreadRunner(self.settings.threads, _NEAREST_SECONDS) as runner:
             for maxx in range(1, longest + 1):
                 query = replace(loose, log_critical=(log_level(_NEAREST_ALPHA),) * maxx)
                 best, complete = find_rules(self.prepared.index, query, runner)
-                misses += [self._describe_miss(best)] if len(best) else []
-        if not misses:
-            return None
-        nearest = min(misses, key=lambda miss: miss["log10_p"] - miss["log10_critical"])
-        return nearest | {"maxx": longest, "complete": complete}
-
-    def _describe_miss(self, best: MeasuredRules) -> dict[str, Any]:
-        names = self.prepared.literals.names
-        antecedent = [names[i] for i in best.antecedents[0].tolist() if i != NO_LITERAL]
-        return {
-            "rule": f"{' & '.join(antecedent)} -> {names[int(best.consequents[0])]}",
-            "log10_p": float(best.log_p[0]) / math.log(10),
-            "log10_critical": self.query.log_critical[len(antecedent) - 1] / math.log(10),
-        }
+                for rule in self.result(MinedRules, "mine", best, complete):
+                    critical = self.query.log_critical[len(rule.antecedent) - 1] / math.log(10)
+                    misses.append((str(rule), rule.log10_p, critical))
+        nearest = min(misses, key=lambda miss: miss[1] - miss[2], default=None)
+        return nearest and Miss(*nearest, longest, complete)

@@ -13,6 +13,7 @@ from sigmine.items.literals import LiteralNames
 from sigmine.items.patterns import Literals, Mask
 from sigmine.options.settings import SearchSettings
 from sigmine.stats.space import count_rules
+from sigmine.wording import option_name
 
 _SIMPLE_DENOMINATOR = 10**7
 
@@ -41,11 +42,11 @@ def rule_sides(literals: Literals, settings: SearchSettings) -> tuple[Mask, Mask
     remaining = literals.remaining(settings.exclude)
 
     def side(name: str, patterns: Sequence[str]) -> Mask:
-        allowed = remaining & literals.side(
-            f"--{name}", patterns, settings.negate in (name, "both")
-        )
+        allowed = remaining & literals.side(name, patterns, settings.negate in (name, "both"))
         if patterns and not allowed.any():
-            raise OptionError(f"Every item that --{name} names is excluded or holds in no row.")
+            raise OptionError(
+                f"Every item that {option_name(name)} names is excluded or holds in no row."
+            )
         return allowed
 
     return side("lhs", settings.lhs), side("rhs", settings.rhs)

@@ -1,32 +1,34 @@
 """The result of `mine`, `holdout` and `evaluate`."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sigmine.items.literals import LiteralNames
-from sigmine.methods.rules import summary
 from sigmine.methods.rules.arrays import MeasuredRules
 from sigmine.methods.rules.fisher_test import ROUNDS, FisherTest
 from sigmine.options.choices import MAX_ANTECEDENT_ITEMS
-from sigmine.output.columns import LN10, Column, Lists, Names
+from sigmine.options.settings import RuleSettings
+from sigmine.output.columns import LN10, Lists, Names, OutputColumn
 from sigmine.output.escape import one_line
 from sigmine.output.spelling import p_text
-from sigmine.results.base import Result, Run, p_columns
-from sigmine.stats.effects import Tables
+from sigmine.results.base import Result, p_columns
+from sigmine.results.run import Data, Run, Search
+from sigmine.stats.effects import MEASURES, Tables
 
 if TYPE_CHECKING:
-    from sigmine.items.encoding import Encoding
+    from sigmine.items.codebook import Codebook
     from sigmine.results.fields import Fields
 
 TablesOf = Callable[[list[int], int], Sequence[tuple[int | None, str, int, int, int, int, float]]]
 
-_WITH_INTERVALS = ("confidence", "odds_ratio", "risk_ratio")
+WITH_INTERVALS = ("confidence", "odds_ratio", "risk_ratio")
+TESTED_ONLY = ("accepted", *(f"{name}_{end}" for name in WITH_INTERVALS for end in ("low", "high")))
 
 
 @dataclass(frozen=True)
@@ -74,44 +76,37 @@ class RuleSet(Result[Rule]):
         *("antecedent", "consequent", "count", "antecedent_count", "consequent_count"),
         *("log10_p", "accepted", "explore_confidence"),
     )
+    per_row: ClassVar[tuple[str, ...]] = (
+        "rules",
+        "log_p_adjusted",
+        "accepted",
+        "explore_confidence",
+    )
+    of_data: ClassVar[tuple[str, ...]] = ("_tables",)
+    run: Run[RuleSettings, Data, Search]
 
     def __init__(
         self,
-        run: Run,
+        run: Run[RuleSettings, Data, Search],
         rules: MeasuredRules,
         log_p_adjusted: NDArray[np.float64],
-        encoding: "Encoding",
+        codebook: "Codebook",
         *,
         accepted: NDArray[np.bool_] | None = None,
         explore_confidence: NDArray[np.float64] | None = None,
         tables: TablesOf | None = None,
-        nearest_miss: Callable[[], dict[str, Any] | None] | None = None,
     ) -> None:
-        super().__init__(run)
+        self.run = run
         self.rules = rules
         self.log_p_adjusted = log_p_adjusted
-        self.encoding = encoding
+        self.codebook = codebook
         self.accepted = accepted
         self.explore_confidence = explore_confidence
         self._tables = tables
-        self._nearest_miss = None if len(rules) else nearest_miss
-        self.shown = self._default_columns()
-
-    def __len__(self) -> int:
-        return len(self.rules)
-
-    def __getstate__(self) -> dict[str, Any]:
-        # The two functions hold the data, which a result does not carry along.
-        state = {name: value for name, value in super().__getstate__().items() if name != "_counts"}
-        return state | {"_tables": None, "_nearest_miss": None}
 
     @cached_property
     def names(self) -> LiteralNames:
-        return LiteralNames(self.encoding.item_names)
-
-    @property
-    def guarantee(self) -> str:
-        return summary.guarantee(self.run)
+        return LiteralNames(self.codebook.item_names)
 
     def tests(self, position: int) -> list[FisherTest]:
         """The tests behind a rule's p-value. A loaded or unpickled result has none."""
@@ -128,44 +123,35 @@ class RuleSet(Result[Rule]):
         antecedent = " & ".join(self.names[item] for item in self._antecedent(position))
         return f"{antecedent} -> {self.names[int(self.rules.consequents[position])]}"
 
-    @classmethod
-    def column_names(cls, command: str, options: Mapping[str, Any]) -> list[str]:
-        absent = ["accepted", "_low", "_high"] * (command == "mine")
-        absent += ["explore_confidence"] * (command != "holdout")
-        absent += ["m_confidence", "m_lift"] * (
-            command != "evaluate" and not options.get("m_estimate")
-        )
-        return [n for n in super().column_names(command, options) if not n.endswith(tuple(absent))]
-
-    def _default_columns(self) -> list[str]:
+    @property
+    def shown(self) -> list[str]:
+        settings = self.run.settings
         shown = ["antecedent", "consequent", "support", "confidence"]
         shown += ["explore_confidence"] * (self.explore_confidence is not None)
-        shown += ["lift", "leverage"]
-        shown += ["coverage"] * (self.settings.get("by") == "coverage")
-        shown += [f"m_{self.settings['by']}"] if self.settings.get("m_estimate") else []
-        return [*shown, "p_value"] + ["accepted"] * bool(self.settings.get("show_rejected"))
+        shown += ["lift", "leverage"] + ["coverage"] * (settings.by == "coverage")
+        return shown + [f"m_{settings.by}"] * bool(settings.m_estimate) + ["p_value"]
+
+    @property
+    def _measured_rows(self) -> int:
+        return self.run.data.rows
 
     def _antecedent(self, position: int) -> list[int]:
         return [item for item in self.rules.antecedents[position].tolist() if item >= 0]
 
     @cached_property
     def _counts(self) -> Tables:
-        rules, rows = self.rules, self.data.get("holdout_rows", self.data["rows"])
+        rules, rows = self.rules, self._measured_rows
         return Tables(rules.count, rules.antecedent_count, rules.consequent_count, rows)
 
-    def _columns(self) -> dict[str, Column]:
+    def _columns(self) -> dict[str, OutputColumn]:
         counts = self._counts
-        columns: dict[str, Column] = {
+        columns: dict[str, OutputColumn] = {
             "antecedent": Lists.from_padded(self.rules.antecedents, self.names),
             "consequent": Names(self.rules.consequents, self.names),
             "count": counts.a,
             "antecedent_count": counts.nx,
             "consequent_count": counts.ny,
-            "support": counts.support(),
-            "coverage": counts.coverage(),
-            "confidence": counts.confidence(),
-            "lift": counts.lift(),
-            "leverage": counts.leverage(),
+            **{name: counts.measure(name) for name in MEASURES},
             **p_columns(self.rules.log_p, self.log_p_adjusted),
         }
         if self.accepted is not None:
@@ -175,31 +161,9 @@ class RuleSet(Result[Rule]):
         columns["odds_ratio"] = counts.odds_ratio()
         columns["risk_ratio"] = counts.risk_ratio()
         columns["conviction"] = counts.conviction()
-        if m := self.settings.get("m_estimate"):
+        if m := self.run.settings.m_estimate:
             columns |= {"m_confidence": counts.m_confidence(m), "m_lift": counts.m_lift(m)}
-        return columns if self.accepted is None else columns | self._intervals(counts)
-
-    def _intervals(self, counts: Tables) -> dict[str, Column]:
-        level = self.search.get("interval_level")
-        columns: dict[str, Column] = {}
-        for name in _WITH_INTERVALS:
-            unknown = (np.full(len(self), np.nan),) * 2
-            low, high = getattr(counts, f"{name}_interval")(level) if level else unknown
-            columns |= {f"{name}_low": low, f"{name}_high": high}
         return columns
-
-    def _findings(self) -> list[str]:
-        if self.accepted is None:
-            lines = summary.mining_findings(self.run, len(self))
-            return lines + (self._why_empty if not self and self.complete else [])
-        lines = summary.testing_findings(self.run)
-        return lines + [self.guarantee] * (not self and self.data.get("same_data", False))
-
-    @cached_property
-    def _why_empty(self) -> list[str]:
-        if self._nearest_miss is None and self.search["rule_space"]:
-            return []
-        return summary.why_empty(self.run, self._nearest_miss and self._nearest_miss())
 
     def _detail(self, position: int) -> dict[str, Any]:
         tests, remark = (
@@ -220,14 +184,17 @@ class RuleSet(Result[Rule]):
         return {"remark": remark, "tables": tables}
 
     def _header(self) -> dict[str, Any]:
-        return super()._header() | {"encoding": self.encoding.to_json()}
+        return super()._header() | {"encoding": self.codebook.to_json()}
 
     @classmethod
-    def _restore(cls, run: Run, document: dict[str, Any], fields: "Fields") -> Self:
-        from sigmine.items.encoding import Encoding
+    def _restore(cls, run: Any, document: dict[str, Any], fields: "Fields") -> Self:
+        from sigmine.items.codebook import Codebook
 
-        encoding = Encoding.from_json(document["encoding"])
-        find = LiteralNames(encoding.item_names).find
+        def optional(name: str) -> NDArray[Any] | None:
+            return None if name in cls.lacks else fields.numbers(name)
+
+        codebook = Codebook.from_json(document["encoding"])
+        find = LiteralNames(codebook.item_names).find
         rules = MeasuredRules(
             fields.lists("antecedent", find, MAX_ANTECEDENT_ITEMS).padded(),
             fields.names("consequent", find).ids,
@@ -240,11 +207,9 @@ class RuleSet(Result[Rule]):
             run,
             rules,
             fields.log_p_adjusted(),
-            encoding,
-            accepted=fields.numbers("accepted") if run.command != "mine" else None,
-            explore_confidence=(
-                fields.numbers("explore_confidence") if run.command == "holdout" else None
-            ),
+            codebook,
+            accepted=optional("accepted"),
+            explore_confidence=optional("explore_confidence"),
         )
         cells = result._counts
         if min(cell.min(initial=0) for cell in (cells.a, cells.b, cells.c, cells.d)) < 0:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from sigmine.errors import OptionError
-from sigmine.items.patterns import Literals, near_names
+from sigmine.items.patterns import Literals
 from sigmine.options.choices import MAX_ANTECEDENT_ITEMS
+from sigmine.wording import did_you_mean
 
 WrittenRule = str | tuple[Sequence[str], str]
 
@@ -34,7 +35,9 @@ def _literal(name: str, literals: Literals) -> int:
     literal = literals.names.find(name)
     if literal is None:
         item = name.removeprefix(literals.names.prefix)
-        raise OptionError(f"The data has no item {item!r}{near_names(item, literals.names.items)}")
+        raise OptionError(
+            f"The data has no item {item!r}.{did_you_mean(item, literals.names.items)}"
+        )
     return literals.plain(literal)
 
 

@@ -5,11 +5,26 @@ import os
 import numpy as np
 from numpy.typing import NDArray
 
+from sigmine.errors import DataError, OptionError
 from sigmine.items.literals import NO_LITERAL
+from sigmine.methods.loading import load
 from sigmine.methods.rules.arrays import Rules
 from sigmine.methods.rules.result import RuleSet
+from sigmine.results.base import Result
 
 RuleSource = RuleSet | str | os.PathLike[str]
+
+
+def load_rules(rules: RuleSource) -> RuleSet:
+    """A rule set, or the one saved at a path."""
+    if not isinstance(rules, Result | str | os.PathLike):
+        raise OptionError(
+            f"The rules must be a result or the path of its JSON, not a {type(rules).__name__}."
+        )
+    result = rules if isinstance(rules, Result) else load(rules)
+    if not isinstance(result, RuleSet):
+        raise DataError(f"{rules} holds {result.key}, not the rules of mine, holdout or evaluate.")
+    return result
 
 
 def standing_rules(saved: RuleSet) -> tuple[Rules, NDArray[np.int32]]:

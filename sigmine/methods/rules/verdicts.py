@@ -1,29 +1,30 @@
 """Tests given rules on rows that played no part in finding them: `holdout` and `evaluate`."""
 
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sigmine.engine.index import Index
+from sigmine.items.codebook import Codebook
 from sigmine.items.dataset import MISSING, Dataset
-from sigmine.items.encoding import Encoding
 from sigmine.items.literals import NO_LITERAL
-from sigmine.methods.rules.arrays import MeasuredRules, Rules
-from sigmine.methods.rules.result import RuleSet
+from sigmine.methods.rules.arrays import Rules
 from sigmine.methods.rules.search import measure_rules, rule_tables
-from sigmine.options.settings import EvaluateSettings
+from sigmine.methods.rules.tested import TestedData, TestedRules, Testing
+from sigmine.options.settings import TestedSettings
 from sigmine.parallel.runner import Runner
 from sigmine.read.source import Source
-from sigmine.results.base import Run
-from sigmine.stats.corrections import adjust, interval_level, log_level
+from sigmine.results.base import pick
+from sigmine.results.run import Run
+from sigmine.stats.corrections import AFTER_SEARCH, interval_level, log_level
 from sigmine.stats.effects import Tables
 from sigmine.stats.sampling import one_row_of_each
 from sigmine.wording import listing
 
 
-def independent_rows(source: Source, settings: EvaluateSettings) -> Source:
+def independent_rows(source: Source, settings: TestedSettings) -> Source:
     """The rows to test. Fisher's test counts each as evidence, so it gets one of each group."""
     if not settings.split_by:
         return source
@@ -34,29 +35,39 @@ class Verdicts:
     """Candidates with their p-values on the test rows, adjusted over all of the candidates."""
 
     def __init__(
-        self, candidates: Rules, rows: Dataset, settings: EvaluateSettings, runner: Runner
+        self, candidates: Rules, rows: Dataset, settings: TestedSettings, runner: Runner
     ) -> None:
         self._settings, self._index = settings, Index(rows)
         self._rules = measure_rules(self._index, candidates, runner)
-        self._adjusted = adjust(self._rules.log_p, settings.correction)
+        self._adjusted = AFTER_SEARCH[settings.correction].adjust(self._rules.log_p)
         self._accepted = self._adjusted <= log_level(settings.alpha)
 
-    def figures(self) -> dict[str, Any]:
+    def figures(self, complete: bool, seconds: float, rule_space: int | None = None) -> Testing:
         candidates, accepted = len(self._rules), int(self._accepted.sum())
-        level = interval_level(self._settings.alpha, accepted, candidates)
-        return {"candidates": candidates, "accepted": accepted, "interval_level": level}
+        return Testing(
+            complete=complete,
+            seconds=seconds,
+            rule_space=rule_space,
+            candidates=candidates,
+            accepted=accepted,
+            interval_level=interval_level(self._settings.alpha, accepted, candidates),
+        )
 
     def result(
-        self, run: Run, encoding: Encoding, explore_confidence: NDArray[np.float64] | None = None
-    ) -> RuleSet:
-        order = self._order(run.settings["by"], run.settings["m_estimate"])
-        return RuleSet(
-            run._replace(notes=[*run.notes, *self._missing_outcome_notes(order)]),
-            MeasuredRules(**{name: values[order] for name, values in vars(self._rules).items()}),
+        self,
+        kind: type[TestedRules],
+        run: Run[TestedSettings, TestedData, Testing],
+        codebook: Codebook,
+        explore_confidence: NDArray[np.float64] | None = None,
+    ) -> TestedRules:
+        order = self._order(self._settings.by, self._settings.m_estimate)
+        return kind(
+            replace(run, notes=[*run.notes, *self._missing_outcome_notes(order)]),
+            pick(self._rules, order),
             self._adjusted[order],
-            encoding,
+            codebook,
             accepted=self._accepted[order],
-            explore_confidence=None if explore_confidence is None else explore_confidence[order],
+            explore_confidence=pick(explore_confidence, order),
             tables=partial(rule_tables, self._index),
         )
 

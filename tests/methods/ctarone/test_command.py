@@ -71,7 +71,7 @@ def test_frames_arrays_and_labels(frame, result):
 def test_more_classes_need_a_positive_one(frame, result):
     three = frame.assign(status=frame.status.mask((frame.status == "working") & (frame.index < 99)))
     three = three.fillna("idle")
-    with pytest.raises(OptionError, match=r"'failed', 'idle', 'working'.*--positive"):
+    with pytest.raises(OptionError, match=r"'failed', 'idle', 'working'.*positive="):
         sigmine.ctarone(three, "status")
     with pytest.raises(OptionError, match="no class 'broken'"):
         sigmine.ctarone(three, "status", positive="broken")
@@ -120,13 +120,13 @@ def test_a_missing_label_leaves_its_row_out(missing):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({}, "either --target"),
-        ({"target": "status", "class_file": "y.dat"}, "either --target"),
+        ({}, "either target="),
+        ({"target": "status", "class_file": "y.dat"}, "either target="),
         ({"target": "stauts"}, "Did you mean 'status'"),
-        ({"target": "status", "exclude": "sped"}, "did you mean 'speed'"),
-        ({"target": "status", "max_size": 0}, "--max-size must be"),
+        ({"target": "status", "exclude": "sped"}, "Did you mean 'speed'"),
+        ({"target": "status", "max_size": 0}, "max_size must be"),
         ({"target": "status", "layout": "baskets"}, "reads tables"),
-        ({"target": "status", "permutations": 99}, "needs --correction permutation"),
+        ({"target": "status", "permutations": 99}, "needs correction='permutation'"),
         ({"target": "status", "correction": "permutation", "permutations": 18}, "can reach"),
     ],
 )
@@ -145,7 +145,7 @@ def test_bad_data(frame):
 def test_an_empty_result_points_to_permutation(path):
     empty = sigmine.ctarone(path, "status", exclude=PLANTED)
     assert not empty
-    assert "--correction permutation" in empty.summary()[-1]
+    assert "correction='permutation'" in empty.summary()[-1]
     tiny = search({"a": np.array([0.1, 0.2, 0.3])}, [0, 0, 1], alpha=0.01)
     assert "No set is testable" in " ".join(tiny.summary())
 

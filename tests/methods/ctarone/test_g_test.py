@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from sigmine.methods.ctarone import plan, tarone, tasks
+from sigmine.methods.ctarone import g_test, planning, tasks
 from sigmine.methods.ctarone import search as find
-from sigmine.methods.ctarone._exact import log_tail
+from sigmine.methods.ctarone.measuring import log_tail
 from tests.methods.ctarone import brute_force
 from tests.methods.ctarone.cases import SEEDS, answer, random_table, search, wide_table
 
@@ -64,7 +64,7 @@ def test_a_wrong_plan_changes_nothing(cut, count, monkeypatch):
     expected = answer(search(*table))
 
     def wrong_plan(*arguments, **keywords):
-        right = plan.make_plan(*arguments, **keywords)
+        right = planning.make_plan(*arguments, **keywords)
         return right._replace(cut=right.cut * cut, testable=right.testable * count)
 
     monkeypatch.setattr(find, "make_plan", wrong_plan)
@@ -75,7 +75,7 @@ def test_a_wrong_plan_changes_nothing(cut, count, monkeypatch):
 def test_a_census_gives_what_a_guess_does(seed, monkeypatch):
     table = random_table(seed, most_features=12)
     expected = answer(search(*table))
-    monkeypatch.setattr(tarone, "MOST_SETS_TO_GUESS", -1)
+    monkeypatch.setattr(g_test, "MOST_SETS_TO_GUESS", -1)
     assert answer(search(*table)) == expected
 
 

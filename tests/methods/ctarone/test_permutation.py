@@ -8,7 +8,7 @@ import pytest
 
 from sigmine.errors import OptionError
 from sigmine.methods.ctarone import permutation, tasks
-from sigmine.methods.ctarone.table import RankTable
+from sigmine.methods.ctarone.rank_table import RankTable
 from sigmine.parallel.runner import ThreadRunner
 from tests.methods.ctarone import brute_force
 from tests.methods.ctarone.cases import SEEDS, random_table, search, wide_table
@@ -97,5 +97,5 @@ def test_spans_number_every_set_once(size):
 
 
 def test_too_many_sets_are_refused_at_once():
-    with pytest.raises(OptionError, match="smaller --max-size"):
+    with pytest.raises(OptionError, match="smaller max_size"):
         search(*wide_table(rows=20, features=60), correction="permutation", max_size="all")

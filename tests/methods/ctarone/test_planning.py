@@ -6,8 +6,8 @@ import math
 import numpy as np
 import pytest
 
-from sigmine.methods.ctarone import permutation, plan, testability
-from sigmine.methods.ctarone.table import RankTable
+from sigmine.methods.ctarone import permutation, planning, testability
+from sigmine.methods.ctarone.rank_table import RankTable
 from sigmine.methods.ctarone.tasks import split_tree
 from tests.methods.ctarone.cases import search, wide_table
 
@@ -15,7 +15,7 @@ from tests.methods.ctarone.cases import search, wide_table
 def plan_for(columns, labels, budgeted=True):
     table = RankTable(list(columns.values()), labels)
     rule = testability.Testability(table.class_rows[0], table.rows, 0.05)
-    return plan.make_plan(table, rule, table.features, budgeted=budgeted, bonferroni=False)
+    return planning.make_plan(table, rule, table.features, budgeted=budgeted, bonferroni=False)
 
 
 @pytest.mark.parametrize(("rows", "features"), [(100, 40), (300, 18), (1000, 14)])
@@ -43,14 +43,14 @@ def test_the_estimate_does_not_look_at_who_is_in_which_class():
 def test_a_huge_family_is_cut_to_the_largest_size_that_fits():
     chosen = plan_for(*wide_table(20_000, 50))
     sets = [sum(math.comb(50, k + 1) for k in range(size)) for size in (6, 7)]
-    assert sets[0] * 20_000 < plan.WORK_BUDGET < sets[1] * 20_000
+    assert sets[0] * 20_000 < planning.WORK_BUDGET < sets[1] * 20_000
     assert chosen.max_size == 6
 
 
 @pytest.mark.parametrize("correction", ["tarone", "bonferroni", "permutation"])
 def test_the_budget_limits_the_size_unless_one_is_given(correction, monkeypatch):
     table = wide_table(rows=1000, features=10)  # 55 sets of up to two features, 175 of up to three
-    monkeypatch.setattr(plan, "WORK_BUDGET", 100 * 1200)
+    monkeypatch.setattr(planning, "WORK_BUDGET", 100 * 1200)
     monkeypatch.setattr(permutation, "WORK_BUDGET", 100 * 1000 * 250)
     limited = search(*table, correction=correction)
     assert (limited.search["max_size"], limited.search["limited_by_budget"]) == (2, True)
@@ -67,12 +67,12 @@ def test_the_budget_limits_the_size_unless_one_is_given(correction, monkeypatch)
 def test_branches_hold_every_set_once(tried, pieces):
     sets = [s for size in range(1, 9) for s in itertools.combinations(range(8), size)]
 
-    def holds(branch, members):
-        depth = len(branch.prefix)
-        if members == branch.prefix:
-            return branch.end == 8
-        return members[:depth] == branch.prefix and branch.first <= members[depth] < branch.end
+    def holds(subtree, members):
+        depth = len(subtree.prefix)
+        if members == subtree.prefix:
+            return subtree.end == 8
+        return members[:depth] == subtree.prefix and subtree.first <= members[depth] < subtree.end
 
-    branches = split_tree(8, tried, pieces)
-    assert [sum(holds(branch, each) for branch in branches) for each in sets] == [1] * 255
-    assert len(branches) <= 3 * pieces
+    subtrees = split_tree(8, tried, pieces)
+    assert [sum(holds(subtree, each) for subtree in subtrees) for each in sets] == [1] * 255
+    assert len(subtrees) <= 3 * pieces

@@ -41,16 +41,16 @@ def test_agrees_with_mine_on_membership_rank_and_p_value(seed):
     ("rule", "options", "reason"),
     [
         ("beer -> milk", {}, "It holds in no row."),
-        ("tea & bag -> milk", {"maxx": 1}, "It has 2 antecedent items, and --maxx is 1."),
+        ("tea & bag -> milk", {"maxx": 1}, "It has 2 antecedent items, and maxx is 1."),
         ("tea & bag -> milk", {}, "not significant: against the same rule without bag, p is 1"),
         ("tea & bag -> milk", {"filter": "nonredundant"}, "without bag, it covers the same rows"),
         ("tea & bag -> milk", {"filter": "productive"}, "0.75 does not beat the 0.75 of tea"),
-        ("tea -> milk", {"min_confidence": 0.8}, "confidence is 0.75, and --min-confidence is 0.8"),
-        ("tea -> milk", {"min_count": 31}, "It holds in 30 rows, and --min-count is 31."),
-        ("tea -> milk", {"rhs": "tea"}, "--rhs does not admit milk."),
-        ("tea -> milk", {"exclude": "tea"}, "--exclude leaves out tea."),
-        ("beer -> not milk", {"negate": "lhs"}, "not milk needs --negate rhs"),
-        ("tea -> milk", {"top": 1}, "is number 2 by leverage, and --top is 1"),
+        ("tea -> milk", {"min_confidence": 0.8}, "confidence is 0.75, and min_confidence is 0.8"),
+        ("tea -> milk", {"min_count": 31}, "It holds in 30 rows, and min_count is 31."),
+        ("tea -> milk", {"rhs": "tea"}, "rhs does not admit milk."),
+        ("tea -> milk", {"exclude": "tea"}, "exclude leaves out tea."),
+        ("beer -> not milk", {"negate": "lhs"}, "not milk needs negate='rhs'"),
+        ("tea -> milk", {"top": 1}, "is number 2 by leverage, and top is 1"),
     ],
 )
 def test_says_what_keeps_a_rule_out(rule, options, reason):
@@ -61,8 +61,8 @@ def test_says_what_keeps_a_rule_out(rule, options, reason):
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
-        ("tea -> mlik", "no item 'mlik'; did you mean 'milk'"),
-        ("not Tea -> milk", "did you mean 'tea'"),
+        ("tea -> mlik", "no item 'mlik'. Did you mean 'milk'"),
+        ("not Tea -> milk", "Did you mean 'tea'"),
         ("tea, milk", "Write the rule as"),
         ("-> milk", "Write the rule as"),
         ("tea -> not tea", "cannot be in one rule"),

@@ -76,7 +76,7 @@ def test_changing_holdout_rows_changes_no_candidate_and_no_cut_point():
         changed["age"][row], changed["job"][row] = 1000 + int(row), "pilot"
     before, after = (sigmine.holdout(pa.table(t), show_rejected=True) for t in (table, changed))
 
-    assert before.encoding.to_json() == after.encoding.to_json()
+    assert before.codebook.to_json() == after.encoding.to_json()
     assert {(key(r), r.explore_confidence) for r in before} == {
         (key(r), r.explore_confidence) for r in after
     }
@@ -124,7 +124,7 @@ def test_split_by_keeps_groups_together_tests_one_row_of_each_and_is_not_mined()
     table["customer"] = [f"c{number}" for number in range(100)] * 5
     result = sigmine.holdout(pa.table(table), split_by="customer", show_rejected=True)
     assert (result.data["explore_rows"], result.data["holdout_rows"]) == (250, 50)
-    assert not any("customer" in name for name in result.encoding.item_names)
+    assert not any("customer" in name for name in result.codebook.item_names)
     assert max(rule.consequent_count for rule in result) <= 50
 
 

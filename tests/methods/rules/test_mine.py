@@ -4,14 +4,12 @@ import doctest
 import importlib
 import itertools
 import math
-from typing import get_type_hints
+import pydoc
 
 import numpy as np
 import pytest
 
 import sigmine
-from sigmine.options import keywords, settings
-from sigmine.options.reading import ReadKeywords
 from tests.cases import as_input, key
 
 TABLE = as_input(
@@ -48,22 +46,22 @@ def test_patterns(options, expected):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"rhs": "color"}, "--rhs 'color' matches no column or item; did you mean 'colour'"),
-        ({"exclude": "zz*"}, r"--exclude 'zz\*' matches no column or item\.$"),
-        ({"lhs": "edible"}, "did you mean 'class=edible'"),
-        ({"rhs": "class", "exclude": "class"}, "Every item that --rhs names is excluded"),
-        ({"rhs": "not colour=red"}, "needs --negate rhs"),
-        ({"max_x": 3}, "no option 'max_x'; did you mean 'maxx'"),
-        ({"maxx": 0}, "--maxx must be a whole number from 1 to 20, not 0"),
-        ({"maxx": True}, "--maxx must be"),
-        ({"top": 2.5}, "--top must be .* or 'all'"),
-        ({"alpha": 0.5}, "--alpha must be a number above 0 and below 0.5"),
-        ({"min_support": 5}, "--min-support must be a number from 0 to 1"),
-        ({"min_lift": math.nan}, "--min-lift must be"),
-        ({"by": "gain"}, "--by must be one of leverage, lift"),
-        ({"lhs": [1]}, "--lhs must be a string or a list of strings"),
-        ({"m_estimate": 2}, "needs --by confidence or --by lift"),
-        ({"threads": 0}, "--threads must be"),
+        ({"rhs": "color"}, "rhs='color' matches no column or item. Did you mean 'colour'"),
+        ({"exclude": "zz*"}, r"exclude='zz\*' matches no column or item\.$"),
+        ({"lhs": "edible"}, "Did you mean 'class=edible'"),
+        ({"rhs": "class", "exclude": "class"}, "Every item that rhs names is excluded"),
+        ({"rhs": "not colour=red"}, "needs negate='rhs'"),
+        ({"max_x": 3}, "no option 'max_x'. Did you mean 'maxx'"),
+        ({"maxx": 0}, "maxx must be a whole number from 1 to 20, not 0"),
+        ({"maxx": True}, "maxx must be"),
+        ({"top": 2.5}, "top must be .* or 'all'"),
+        ({"alpha": 0.5}, "alpha must be a number above 0 and below 0.5"),
+        ({"min_support": 5}, "min_support must be a number from 0 to 1"),
+        ({"min_lift": math.nan}, "min_lift must be"),
+        ({"by": "gain"}, "by must be one of leverage, lift"),
+        ({"lhs": [1]}, "lhs must be a string or a list of strings"),
+        ({"m_estimate": 2}, "needs by='confidence' or by='lift'"),
+        ({"threads": 0}, "threads must be"),
     ],
 )
 def test_impossible_options(options, message):
@@ -134,11 +132,10 @@ def test_a_time_limit_marks_the_result_incomplete():
     assert not sigmine.mine(TABLE, time_limit=1e-9).complete
 
 
-@pytest.mark.parametrize("command", ["Mine", "Holdout", "Evaluate", "Itemset", "Apply"])
-def test_the_typed_keywords_are_the_checked_settings(command):
-    typed = getattr(keywords, f"{command}Keywords").__optional_keys__
-    shared = {*get_type_hints(ReadKeywords), *settings.RunOptions.CHECKS}
-    assert typed - shared == set(getattr(settings, f"{command}Settings").CHECKS)
+def test_help_shows_each_keyword_with_its_default():
+    page = pydoc.render_doc(sigmine.holdout, renderer=pydoc.plaintext)
+    assert "maxx: int = 4" in page
+    assert "top: How many candidates to keep." in page
 
 
 def test_every_exported_name_resolves():

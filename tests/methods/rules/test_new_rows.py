@@ -30,7 +30,7 @@ def test_the_saved_decimal_mark_settles_a_doubtful_number(dose_rules, tmp_path, 
 
 def test_a_saved_decimal_comma_leaves_a_comma_separated_file_in_doubt(dose_rules, tmp_path):
     (tmp_path / "new.csv").write_text('dose,ill\n"1,500",no\n')
-    with pytest.raises(DataError, match="--decimal"):
+    with pytest.raises(DataError, match="decimal="):
         fired(dose_rules, tmp_path / "new.csv")
 
 

@@ -5,12 +5,12 @@ import numpy as np
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
 from sigmine.methods.ctarone.kernels cimport (
-    SM_ROW_BLOCK, SM_SET_BLOCK, SM_SHUFFLE_BLOCK, is_set, sm_choose_shuffled_peaks,
-    sm_shuffled_peaks,
+    SM_ROW_BLOCK, SM_SET_BLOCK, SM_SHUFFLE_BLOCK, sm_choose_shuffled_peaks, sm_shuffled_peaks,
 )
 from sigmine.methods.ctarone.statistics cimport correlation_scale
+from sigmine.parallel.stop cimport is_set
 
-from sigmine.methods.ctarone.table import aligned_zeros
+from sigmine.methods.ctarone.rank_table import aligned_zeros
 
 SET_BLOCK = SM_SET_BLOCK
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.methods.ctarone._exact import CHUNK_ROWS, PART_NUMBERS, ROW_BLOCK, rank_feature
+from sigmine.methods.ctarone.measuring import CHUNK_ROWS, PART_NUMBERS, ROW_BLOCK, rank_feature
 from sigmine.parallel.memory import require_memory
 
 MISSING_RANK = 0.5

@@ -4,15 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
-from sigmine.methods.ctarone.table import RankTable
-from sigmine.methods.ctarone.tasks import Branch
+from sigmine.methods.ctarone.rank_table import RankTable
+from sigmine.methods.ctarone.tasks import Subtree
 
 SCREEN_ERROR: float
 
 @disjoint_base
 class Walk:
     def __init__(self, table: RankTable, max_size: int, low: float, high: float) -> None: ...
-    def run(self, branch: Branch, stop: bytearray) -> None: ...
+    def run(self, subtree: Subtree, stop: bytearray) -> None: ...
 
 @final
 class Census(Walk):

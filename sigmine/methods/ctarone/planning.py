@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.methods.ctarone._exact import MAX_SET_SIZE, extension_supports
-from sigmine.methods.ctarone.table import RankTable
+from sigmine.methods.ctarone.measuring import MAX_SET_SIZE, extension_supports
+from sigmine.methods.ctarone.rank_table import RankTable
 from sigmine.methods.ctarone.testability import Testability
 
 WORK_BUDGET = 10**12  # operations, each one row of one set
@@ -21,7 +21,7 @@ SAMPLE_SETS = 40
 TAIL_SHARE = 0.3
 
 Floats = NDArray[np.float64]
-Cut = Callable[[int, Floats, Floats], float]
+CutFinder = Callable[[int, Floats, Floats], float]
 """The lowest support that matters, given a size limit and weighted supports up to it."""
 
 
@@ -47,7 +47,7 @@ def make_plan(
 ) -> Plan:
     """The plan for `max_size`, or if `budgeted` for the largest size up to it that fits."""
 
-    def plan_with(cut: Cut) -> Plan:
+    def plan_with(cut: CutFinder) -> Plan:
         plans = _plans(table, min(max_size, MAX_SET_SIZE), cut)
         plan = next(plans)
         for larger in plans:
@@ -69,7 +69,7 @@ def make_plan(
     return plan_with(lambda size, *_: rule.least_support(all_sets(table.features, size)))
 
 
-def _plans(table: RankTable, max_size: int, find_cut: Cut) -> Iterator[Plan]:
+def _plans(table: RankTable, max_size: int, find_cut: CutFinder) -> Iterator[Plan]:
     """A plan for each size limit from 1, until larger sets make no difference."""
     sample, sample_weights = np.empty((1, 0), np.int32), np.ones(1)
     supports, weights, sizes = np.empty(0), np.empty(0), np.empty(0, np.intp)

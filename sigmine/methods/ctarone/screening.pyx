@@ -12,9 +12,10 @@ from libc.stdlib cimport free, malloc, realloc
 
 from sigmine.methods.ctarone.kernels cimport (
     SM_MAX_SET_SIZE, SM_SCREEN_ERROR, SM_STRIP, Classes, Round, all_rows, classes_of, has_missing,
-    is_set, known_rows, sm_choose_pair_sums, sm_pair_sums,
+    known_rows, sm_choose_pair_sums, sm_pair_sums,
 )
 from sigmine.methods.ctarone.statistics cimport Bounded, g_is_below, g_statistic
+from sigmine.parallel.stop cimport is_set
 
 SCREEN_ERROR = SM_SCREEN_ERROR
 
@@ -29,7 +30,7 @@ cdef struct Level:
 
 
 cdef class Walk:
-    """One walk over one branch. Subclasses say what to do with each set that reaches `low`."""
+    """One walk over one subtree. Subclasses say what to do with each set that reaches `low`."""
 
     cdef object table
     cdef Classes classes
@@ -51,10 +52,10 @@ cdef class Walk:
         for depth in range(SM_MAX_SET_SIZE + 1):
             free(self.levels[depth].memory)
 
-    def run(self, branch, const uint8_t[::1] stop):
-        cdef Py_ssize_t depth = len(branch.prefix), first = branch.first, end = branch.end
+    def run(self, subtree, const uint8_t[::1] stop):
+        cdef Py_ssize_t depth = len(subtree.prefix), first = subtree.first, end = subtree.end
         for at in range(depth):
-            self.path[at] = branch.prefix[at]
+            self.path[at] = subtree.prefix[at]
         self.stop = stop
         with nogil:
             self.enter(depth, first, end)
@@ -86,7 +87,7 @@ cdef class Walk:
 
     @cython.final
     cdef int enter(self, Py_ssize_t depth, Py_ssize_t first, Py_ssize_t end) except -1 nogil:
-        """Find the members of the branch's own node, which no parent has handed down."""
+        """Find the members of the subtree's own node, which no parent has handed down."""
         cdef Level *spare = self.level(SM_MAX_SET_SIZE)
         cdef Level *node = self.level(depth)
         cdef const float *ones = &self.ranks[self.features, 0]

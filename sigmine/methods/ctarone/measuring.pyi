@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.methods.ctarone.table import RankTable
+from sigmine.methods.ctarone.rank_table import RankTable
 
 MAX_SET_SIZE: int
 ROW_BLOCK: int

@@ -7,10 +7,11 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from sigmine.methods.ctarone.kernels cimport (
     COMPLETE, FILLED, KNOWN, MOST_PARTS, SM_CHUNK_ROWS, SM_MAX_SET_SIZE, SM_ROW_BLOCK, ZEROED,
-    Classes, Round, all_rows, classes_of, is_set, known_rows, sm_choose_extension_sums,
+    Classes, Round, all_rows, classes_of, known_rows, sm_choose_extension_sums,
     sm_choose_subset_sums, sm_extension_sums, sm_subset_sums,
 )
 from sigmine.methods.ctarone.statistics cimport correlation, g_statistic
+from sigmine.parallel.stop cimport is_set
 
 MAX_SET_SIZE = SM_MAX_SET_SIZE
 ROW_BLOCK = SM_ROW_BLOCK

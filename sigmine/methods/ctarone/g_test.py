@@ -13,22 +13,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.methods.ctarone._exact import log_tails
-from sigmine.methods.ctarone._walk import SCREEN_ERROR, Census, Screen
-from sigmine.methods.ctarone.outcome import Outcome
-from sigmine.methods.ctarone.plan import Plan, all_sets, operations
-from sigmine.methods.ctarone.sets import (
+from sigmine.methods.ctarone.feature_sets import (
     NOTHING,
     ROUNDING,
     MeasuredSets,
+    Outcome,
     ScreenedSets,
     Shortlist,
     join,
     measure,
     take,
 )
-from sigmine.methods.ctarone.table import RankTable
-from sigmine.methods.ctarone.tasks import Branch, Crew, split_tree
+from sigmine.methods.ctarone.measuring import log_tails
+from sigmine.methods.ctarone.planning import Plan, all_sets, operations
+from sigmine.methods.ctarone.rank_table import RankTable
+from sigmine.methods.ctarone.screening import SCREEN_ERROR, Census, Screen
+from sigmine.methods.ctarone.tasks import Crew, Subtree, split_tree
 from sigmine.methods.ctarone.testability import Testability
 from sigmine.parallel.runner import Runner
 
@@ -64,7 +64,7 @@ class GTestSearch:
         self._crew = Crew(runner, table)
         sets = sum(plan.tried)
         pieces = self._crew.task_count(sets, operations(table, sets))
-        self._branches = split_tree(table.features, plan.tried, pieces)
+        self._subtrees = split_tree(table.features, plan.tried, pieces)
 
     def tarone(self) -> Outcome:
         cut, count = self._plan.cut, self._plan.testable
@@ -138,7 +138,7 @@ class GTestSearch:
             parts.append(part[0])
             best.merge(part[1])
 
-        self._crew.run("Testing", step, self._branches, collect, best.fresh)
+        self._crew.run("Testing", step, self._subtrees, collect, best.fresh)
         testable, significant, open_sets = zip(*parts, strict=True)
         return Screened(sum(testable), sum(significant), join(open_sets)), best
 
@@ -175,31 +175,31 @@ class GTestSearch:
             counts[:] += part
 
         step = partial(_count, (self._plan.max_size, low, high, CENSUS_BINS))
-        self._crew.run("Counting", step, self._branches, collect)
+        self._crew.run("Counting", step, self._subtrees, collect)
         return counts
 
 
 def _count(
     limits: tuple[int, float, float, int],
     table: RankTable,
-    branch: Branch,
+    subtree: Subtree,
     _: None,
     stop: bytearray,
 ) -> NDArray[np.int64]:
     census = Census(table, *limits)
-    census.run(branch, stop)
+    census.run(subtree, stop)
     return census.counts()
 
 
 def _screen(
     limits: tuple[int, float, float, float, float],
     table: RankTable,
-    branch: Branch,
+    subtree: Subtree,
     best: Shortlist,
     stop: bytearray,
 ) -> tuple[Screened, Shortlist]:
     screen = Screen(table, *limits, best.floor)
-    screen.run(branch, stop)
+    screen.run(subtree, stop)
     if screen.significant:
         _list_best(table, ScreenedSets(*screen.recorded(settled=True)), best, stop)
     open_sets = ScreenedSets(*screen.recorded(settled=False))

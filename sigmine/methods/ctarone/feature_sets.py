@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.methods.ctarone import _exact
-from sigmine.methods.ctarone.table import RankTable
+from sigmine.methods.ctarone import measuring
+from sigmine.methods.ctarone.rank_table import RankTable
 
 NO_FEATURE = -1  # pads the shorter rows of a feature matrix
 ROUNDING = 1e-9  # statistics that differ by less than this share count as equal
@@ -32,6 +32,18 @@ class MeasuredSets(NamedTuple):
     higher_in: NDArray[np.uint8]  # 0 for the rarer class
 
 
+class Outcome(NamedTuple):
+    """What a finished search hands back."""
+
+    sets: MeasuredSets  # ranked
+    log_p: NDArray[np.float64]
+    log_p_adjusted: NDArray[np.float64]
+    testable: int
+    significant: int
+    critical_statistic: float
+    max_size: int
+
+
 Sets = TypeVar("Sets", ScreenedSets, MeasuredSets)
 
 NOTHING = MeasuredSets(
@@ -48,7 +60,7 @@ def measure(
     table: RankTable, features: NDArray[np.int32], stop: bytearray, *, correlate: bool = False
 ) -> MeasuredSets:
     """The statistic is G, or with `correlate` the absolute correlation with the class."""
-    return MeasuredSets(features, *_exact.measure(table, features, correlate, stop))
+    return MeasuredSets(features, *measuring.measure(table, features, correlate, stop))
 
 
 def take(sets: Sets, rows: NDArray[np.intp]) -> Sets:

@@ -1,3 +1,0 @@
-from sigmine.items.codebook import Codebook
-
-Encoding = Codebook
