@@ -76,7 +76,7 @@ def test_changing_holdout_rows_changes_no_candidate_and_no_cut_point():
         changed["age"][row], changed["job"][row] = 1000 + int(row), "pilot"
     before, after = (sigmine.holdout(pa.table(t), show_rejected=True) for t in (table, changed))
 
-    assert before.codebook.to_json() == after.encoding.to_json()
+    assert before.codebook.to_json() == after.codebook.to_json()
     assert {(key(r), r.explore_confidence) for r in before} == {
         (key(r), r.explore_confidence) for r in after
     }
