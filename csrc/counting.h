@@ -21,9 +21,10 @@
 /* What is known of each lane, as the rows of a table. A lane of zeros takes no part. */
 enum {
     SM_LITERAL,
-    SM_COLUMN,
-    SM_TOTAL,   /* rows that hold the literal, in all the data */
-    SM_COUNT,   /* rows that hold it here; this field and the next three change at each step */
+    SM_SLOT,    /* twice its column, plus 1 for a lower bound */
+    SM_RATE,    /* a float: its share of all the rows where its column is known */
+    SM_COUNT,   /* rows that hold it here; this field and those after it change at each step */
+    SM_GAPS,    /* as a consequent: the rows here where its column is missing */
     SM_SLACK,   /* as a consequent: the fewest rows without it that an antecedent item excludes */
     SM_NEED,    /* the count that a rule with this consequent needs; 0 if it is no consequent */
     SM_EXTENDS, /* whether it may join the antecedent */
@@ -48,9 +49,9 @@ typedef struct {
 #define SM_SHADE 1e-5
 
 /* The condition, already shaded, that
- *     count >= base + base_per_total * total + (slope + slope_per_total * total) * cover */
+ *     count >= base + base_per_rate * rate + (slope + slope_per_rate * rate) * cover */
 typedef struct {
-    float base, base_per_total, slope, slope_per_total;
+    float base, base_per_rate, slope, slope_per_rate;
 } sm_line;
 
 /* A rule is worth a closer look only if it is on or above the line, and its count exceeds
@@ -76,6 +77,13 @@ typedef struct {
     int32_t chosen, other, count;
 } sm_hit;
 
+/* A consequent with gaps, and the lanes from `first` to `end`: the rows that hold both, and each
+ * lane's rows where the consequent's column is known. */
+typedef struct {
+    const int32_t *counts, *covers;
+    size_t consequent, first, end;
+} sm_gapped;
+
 /* Slacks are looked up by their first six binary digits. */
 #define SM_SLACK_SHIFT 18
 #define SM_SLACK_OFFSET (127 << 5)
@@ -83,8 +91,8 @@ typedef struct {
 
 /* One step down the search: the parent's rows that also hold one more antecedent item. */
 typedef struct {
-    int32_t parent_rows, rows, column;
-    const int32_t *counts;
+    int32_t parent_rows, rows, slot;
+    const int32_t *counts, *gaps; /* `gaps` is NULL if there are none */
     const int32_t *need_by_literal, *need_by_slack;
     sm_line line;
     float surprise; /* minus the log of the largest p-value that may be listed */
@@ -107,6 +115,8 @@ typedef struct {
                           float *as_antecedent, float *as_consequent);
     size_t (*screen)(const sm_lanes *lanes, const sm_pairs *pairs, const float *chosen_terms,
                      const float *lane_terms, sm_hit *hits);
+    size_t (*screen_gapped)(const sm_lanes *lanes, const sm_gapped *pairs, int32_t rows,
+                            const sm_hurdle *hurdle, sm_hit *hits);
     int32_t (*narrow)(const sm_lanes *lanes, const sm_step *step, int32_t *changed,
                       uint64_t *hopeful, uint64_t *carried);
 } sm_kernels;

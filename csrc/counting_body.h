@@ -126,7 +126,7 @@ SM_TARGET static size_t SM_NAME(pack_rows)(const sm_matrix *source, const uint32
     return written + (filled != 0);
 }
 
-/* Fills in the terms that `screen` takes. */
+/* Fills in the terms that `screen` takes. It skips the consequents with gaps. */
 SM_TARGET static void SM_NAME(factor_hurdle)(const sm_lanes *lanes, int32_t rows,
                                              const sm_hurdle *hurdle, float *restrict antecedent,
                                              float *restrict consequent) {
@@ -137,10 +137,11 @@ SM_TARGET static void SM_NAME(factor_hurdle)(const sm_lanes *lanes, int32_t rows
     const float spread = (1 - SM_SHADE) * hurdle->deviations / (rows * sqrt(rows));
     for (size_t l = 0; l < size; l += WIDTH) {
         const ints_t counts = AT(ints_t, table + SM_COUNT * stride + l);
-        const ints_t need = AT(ints_t, table + SM_NEED * stride + l);
+        const ints_t gaps = AT(ints_t, table + SM_GAPS * stride + l);
+        const ints_t need = AT(ints_t, table + SM_NEED * stride + l) & (gaps == 0);
         const ints_t extends = AT(ints_t, table + SM_EXTENDS * stride + l);
         const floats_t count = as_floats(counts);
-        const floats_t total = as_floats(AT(ints_t, table + SM_TOTAL * stride + l));
+        const floats_t rate = AT(floats_t, table + SM_RATE * stride + l);
         floats_t root = count * as_floats(rows - counts);
         for (int lane = 0; lane < WIDTH; lane++) root[lane] = sqrtf(root[lane]);
         const ints_t never = INT32_MAX + (ints_t){0};
@@ -153,8 +154,8 @@ SM_TARGET static void SM_NAME(factor_hurdle)(const sm_lanes *lanes, int32_t rows
         TERM(consequent, SM_LEAST) = as_floats(need | (never & (need == 0)));
         TERM(consequent, SM_SHARE) = count * share;
         TERM(consequent, SM_SPREAD) = root * spread;
-        TERM(consequent, SM_BASE) = line.base + line.base_per_total * total;
-        TERM(consequent, SM_SLOPE) = line.slope + line.slope_per_total * total;
+        TERM(consequent, SM_BASE) = line.base + line.base_per_rate * rate;
+        TERM(consequent, SM_SLOPE) = line.slope + line.slope_per_rate * rate;
 #undef TERM
     }
 }
@@ -216,6 +217,37 @@ SM_TARGET static size_t SM_NAME(screen)(const sm_lanes *lanes, const sm_pairs *g
 #undef DEVIATES
 #undef ADD_HITS
 
+/* As `screen`, for one consequent with gaps, in a cover of so many rows. */
+SM_TARGET static size_t SM_NAME(screen_gapped)(const sm_lanes *lanes, const sm_gapped *given,
+                                               int32_t rows, const sm_hurdle *hurdle,
+                                               sm_hit *restrict hits) {
+    const sm_gapped pairs = *given;
+    const size_t stride = lanes->stride, c = pairs.consequent;
+    const int32_t *table = lanes->table, need = table[SM_NEED * stride + c];
+    const int32_t known = rows - table[SM_GAPS * stride + c], total = table[SM_COUNT * stride + c];
+    float rate;
+    memcpy(&rate, table + SM_RATE * stride + c, sizeof rate);
+    const float base = hurdle->line.base + hurdle->line.base_per_rate * rate;
+    const float slope = hurdle->line.slope + hurdle->line.slope_per_rate * rate;
+    const float share = (1 - SM_SHADE) * hurdle->expected * total / known;
+    const float spread = (1 - SM_SHADE) * hurdle->deviations * hurdle->deviations * total *
+                         (known - total) / ((double)known * known * known);
+    sm_hit *next = hits;
+    for (size_t l = pairs.first / WIDTH * WIDTH; l < pairs.end; l += WIDTH) {
+        const ints_t counts = AT(ints_t, pairs.counts + l), covers = AT(ints_t, pairs.covers + l);
+        const floats_t count = as_floats(counts), cover = as_floats(covers);
+        const floats_t excess = count - share * cover;
+        uint32_t mask = lane_mask((counts >= need) & (count >= base + slope * cover) & (excess >= 0) &
+                                  (excess * excess >= spread * cover * as_floats(known - covers)) &
+                                  (AT(ints_t, table + SM_EXTENDS * stride + l) != 0));
+        mask &= (1u << (pairs.end - l < WIDTH ? pairs.end - l : WIDTH)) - 1;
+        if (l < pairs.first) mask &= ~0u << (pairs.first - l);
+        for (; mask; mask &= mask - 1)
+            *next++ = (sm_hit){c, l + __builtin_ctz(mask), counts[__builtin_ctz(mask)]};
+    }
+    return next - hits;
+}
+
 /* Works out the changing fields of each lane one step down, with SM_EXTENDS 0. Marks as `hopeful`
  * the consequents that some longer rule with this step could have, and as `carried` those for
  * which later extensions could make one. Returns the least need of these, or 0 if there is none.
@@ -230,11 +262,12 @@ SM_TARGET static int32_t SM_NAME(narrow)(const sm_lanes *lanes, const sm_step *s
     for (size_t l = 0; l < size; l += WIDTH) {
 #define FIELD(field) AT(ints_t, table + field * stride + l)
 #define CHANGED(field) AT(ints_t, changed + (field - SM_COUNT) * stride + l)
-        const ints_t count = AT(ints_t, to.counts + l), exceptions = to.rows - count;
-        const ints_t excluded = to.parent_rows - FIELD(SM_COUNT) - exceptions;
+        const ints_t gaps = to.gaps ? AT(ints_t, to.gaps + l) : (ints_t){0};
+        const ints_t count = AT(ints_t, to.counts + l), exceptions = to.rows - gaps - count;
+        const ints_t excluded = to.parent_rows - FIELD(SM_GAPS) - FIELD(SM_COUNT) - exceptions;
         const ints_t slack = smaller(FIELD(SM_SLACK), smaller(excluded, exceptions));
         ints_t need = FIELD(SM_NEED);
-        ints_t alive = (need != 0) & (count >= need) & (FIELD(SM_COLUMN) != to.column);
+        ints_t alive = (need != 0) & (count >= need) & ((FIELD(SM_SLOT) ^ to.slot) > 1);
         if (l % 64 == 0) hopes = carries = 0;
         if (lane_mask(alive)) {
             const ints_t rounded = (ints_t)as_floats((slack & alive) + 1);
@@ -248,17 +281,18 @@ SM_TARGET static int32_t SM_NAME(narrow)(const sm_lanes *lanes, const sm_step *s
                 most = larger(most, AT(ints_t, to.most_excluded + l));
                 AT(ints_t, to.most_excluded + l) = larger(most, excluded & alive);
             }
-            const floats_t total = as_floats(FIELD(SM_TOTAL));
-            const floats_t slope = to.line.slope + to.line.slope_per_total * total;
+            const floats_t rate = (floats_t)FIELD(SM_RATE);
+            const floats_t slope = to.line.slope + to.line.slope_per_rate * rate;
             const floats_t removable = as_floats(most) * (float)(to.items_to_come * (1 + SM_SHADE));
             alive &= as_floats(count) + slope * removable >=
-                     to.line.base + to.line.base_per_total * total + slope * (float)to.rows;
+                     to.line.base + to.line.base_per_rate * rate + slope * as_floats(to.rows - gaps);
             alive &= as_floats(excluded) * as_floats(count) + to.surprise * removable >=
                      (float)(1 - SM_SHADE) * to.surprise * as_floats(exceptions);
             carries |= (uint64_t)lane_mask(alive) << l % 64;
             least = smaller(least, need | (~alive & INT32_MAX));
         }
         CHANGED(SM_COUNT) = count;
+        CHANGED(SM_GAPS) = gaps;
         CHANGED(SM_SLACK) = slack;
         CHANGED(SM_NEED) = need & alive;
         CHANGED(SM_EXTENDS) = (ints_t){0};
@@ -274,5 +308,6 @@ SM_TARGET static int32_t SM_NAME(narrow)(const sm_lanes *lanes, const sm_step *s
 
 static const sm_kernels SM_NAME(sm_kernels) = {
     SM_NAME(intersect),     SM_NAME(count_pairs), SM_NAME(pack_lanes), SM_NAME(pack_rows),
-    SM_NAME(factor_hurdle), SM_NAME(screen),      SM_NAME(narrow),
+    SM_NAME(factor_hurdle), SM_NAME(screen),      SM_NAME(screen_gapped),
+    SM_NAME(narrow),
 };

@@ -11,14 +11,16 @@ import numpy as np
 
 cimport cython
 from libc.math cimport INFINITY, ceil, fabs, ldexp, log, log1p, sqrt
-from libc.stdint cimport INT64_MIN, int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t
 
-from sigmine.stats.fisher cimport log_choose, with_margin
 from sigmine.engine.index cimport Index, total_of
-from sigmine.engine.kernels cimport SHADE, SLACK_CLASSES, TOTAL, Hurdle, Lanes, Line, field
+from sigmine.engine.kernels cimport (
+    COUNT, GAPS, NEED, RATE, SHADE, SLACK_CLASSES, Hurdle, Lanes, Line, field
+)
 from sigmine.engine.ranking cimport (
     CONFIDENCE, COVERAGE, LEVERAGE, LIFT, P_VALUE, Entry, Ranking, may_enter, score_of
 )
+from sigmine.stats.fisher cimport log_choose, with_margin
 
 cdef extern from *:
     ctypedef long long int128_t "__int128"
@@ -46,9 +48,11 @@ cdef class Bounds:
         self.min_cover = min(query.min_antecedent_count, rows + 1)
         self.min_confidence = ratio(query.min_confidence, 2)
         self.min_lift = ratio(query.min_lift, rows + 1)
-        self.min_leverage = INT64_MIN
+        self.min_leverage = Ratio(-1, 1)
         if query.min_leverage is not None:
-            self.min_leverage = math.ceil(min(max(query.min_leverage, -1), 1) * rows**2)
+            self.min_leverage = ratio(abs(query.min_leverage), 1)
+            self.min_leverage.numerator *= -1 if query.min_leverage < 0 else 1
+        self.known_rows = np.maximum(index.known_counts(), 0 if query.on_known_rows else rows)
         self.has_limits = bool(
             query.min_confidence or query.min_lift or query.min_leverage is not None
         )
@@ -63,19 +67,19 @@ cdef class Bounds:
 
     cdef void refresh(self) noexcept nogil:
         cdef double limit = self.log_limit(self.loosest)
-        cdef int32_t total = -1, need = NEVER, low, high, literal
+        cdef int32_t total = -1, known = -1, need = NEVER, low, high, literal
         self.version, self.least_count = self.ranking.version, NEVER
         self.refresh_cost = self.consequents.shape[0] * 4
         for at in range(self.consequents.shape[0]):
             literal = self.consequents[at]
-            if total_of(self.index, literal) != total:
-                total = total_of(self.index, literal)
+            if total_of(self.index, literal) != total or self.known_rows[literal] != known:
+                total, known = total_of(self.index, literal), self.known_rows[literal]
                 low, high = self.min_count, total
                 need = NEVER
-                if low <= high and self.could_pass(high, total, limit):
+                if low <= high and self.could_pass(high, literal, limit):
                     while low < high:
                         need = low + (high - low) // 2
-                        if self.could_pass(need, total, limit):
+                        if self.could_pass(need, literal, limit):
                             high = need
                         else:
                             low = need + 1
@@ -89,25 +93,24 @@ cdef class Bounds:
         if self.slack_limit > 0 and limit < self.slack_limit or limit < 1.005 * self.slack_limit:
             self.refresh_slacks(limit)
 
-    cdef bint could_pass(self, int32_t count, int32_t total, double limit) noexcept nogil:
-        """Whether a rule with this count could be listed, for a consequent in `total` rows.
+    cdef bint could_pass(self, int32_t count, int32_t literal, double limit) noexcept nogil:
+        """Whether a rule with this count could be listed, for this consequent.
 
         Every measure but coverage, and the p-value against the empty antecedent, is best when
         the rule has no exception, and that best never falls as the count rises.
         """
-        cdef int64_t rows = self.index.rows
+        cdef int32_t total = total_of(self.index, literal), rows = self.known_rows[literal]
+        cdef Entry best = Entry(0, 0, count, count, total, rows, self.shortest + 1)
         if self.filter >= PRODUCTIVE and total == rows:
             return False
-        if self.has_limits and not self.meets_limits(count, count, total):
+        if self.has_limits and not self.meets_limits(&best):
             return False
         if self.needs_p and (log_choose(&self.index.factorials, total, count)
                              - log_choose(&self.index.factorials, rows, count)) > limit:
             return False
         if self.ranking.by == P_VALUE or self.ranking.by == COVERAGE:
             return True
-        cdef Entry best = Entry(
-            score_of(self.ranking, count, count, total), 0, count, count, total, self.shortest + 1
-        )
+        best.score = score_of(self.ranking, &best)
         return may_enter(self.ranking, &best)
 
     cdef void refresh_slacks(self, double limit) noexcept nogil:
@@ -136,11 +139,18 @@ cdef class Bounds:
                 NEVER if high > rows or slack == 0 and self.filter >= PRODUCTIVE else high
             )
 
-    cdef bint meets_limits(self, int64_t count, int64_t cover, int64_t total) noexcept nogil:
-        cdef int64_t observed = count * self.index.rows, expected = cover * total
-        return (observed - expected >= self.min_leverage
-                and at_least(count, cover, self.min_confidence)
+    cdef bint meets_limits(self, const Entry *rule) noexcept nogil:
+        cdef int64_t observed = <int64_t>rule.count * rule.known
+        cdef int64_t expected = <int64_t>rule.cover * rule.total
+        cdef int64_t scale = <int64_t>rule.known * self.index.rows
+        return (at_least(observed - expected, scale, self.min_leverage)
+                and at_least(rule.count, rule.cover, self.min_confidence)
                 and at_least(observed, expected, self.min_lift))
+
+    cdef bint meets_adjusted_limits(self, int32_t count, double expected) noexcept nogil:
+        cdef double most = count * (1 + 1e-12)  # a rule exactly on a limit meets it
+        return (most >= expected * as_double(self.min_lift)
+                and most - expected >= as_double(self.min_leverage) * self.index.rows)
 
     cdef double log_limit(self, double critical) noexcept nogil:
         """A log p-value above which no rule is listed, with room for rounding."""
@@ -180,23 +190,24 @@ cdef class Bounds:
         cdef double n = self.index.rows, m = self.ranking.m
         cdef const Entry *floor = self.ranking.floor
         if floor == NULL or self.ranking.by == P_VALUE or self.ranking.by == COVERAGE:
-            if self.min_leverage != INT64_MIN:
-                return shaded(self.min_leverage / n, 0, 0, 1 / n)
+            if as_double(self.min_leverage) > -1:
+                return shaded(as_double(self.min_leverage) * n, 0, 0, 1)
             if self.min_confidence.numerator:
                 return shaded(0, 0, as_double(self.min_confidence), 0)
-            return shaded(0, 0, 0, as_double(self.min_lift) / n)
+            return shaded(0, 0, 0, as_double(self.min_lift))
         if self.ranking.by == LEVERAGE:
-            return shaded(floor.score / n, 0, 0, 1 / n)
+            return shaded(floor.score, 0, 0, 1)
         if self.ranking.by == CONFIDENCE:
-            return shaded(floor.score * m, -m / n, floor.score, 0)
+            return shaded(floor.score * m, -m, floor.score, 0)
         if self.ranking.by == LIFT:
-            return shaded(0, (floor.score - 1 / n) * m, 0, floor.score)
+            return shaded(0, (floor.score - 1) * m, 0, floor.score)
         return shaded(floor.score, 0, 0, 0)
 
-    cdef int32_t least_loss(self, const Lanes *lanes, const int32_t *counts, const int32_t *needs,
-                            int32_t rows, double by_others) noexcept nogil:
+    cdef int32_t least_loss(self, const Lanes *lanes, const int32_t *changing, int32_t rows,
+                            double by_others) noexcept nogil:
         """The fewest of these rows that an item must exclude to be in a listed rule below them, if
-        the rule's other new items exclude at most `by_others`.
+        the rule's other new items exclude at most `by_others`. `changing` has the lanes' fields
+        from COUNT on.
 
         Say a consequent is in a rows, and not in b of those that the others leave. With an item
         that excludes d rows, a rule at best holds in a and fails in b - d. That must reach the line
@@ -204,15 +215,16 @@ cdef class Bounds:
         """
         cdef Line line = self.line()
         cdef double surprise = self.surprise(), least = rows + 1
-        cdef double count, total, lacking, slope, loss
+        cdef double count, rate, lacking, slope, loss
         for lane in range(lanes.size):
-            if needs[lane]:
-                count, total = counts[lane], field(lanes, TOTAL)[lane]
-                lacking = max(0.0, rows - count - by_others)
+            if changing[(NEED - COUNT) * lanes.stride + lane]:
+                count, rate = changing[lane], (<float *>field(lanes, RATE))[lane]
+                lacking = rows - changing[(GAPS - COUNT) * lanes.stride + lane] - count
+                lacking = max(0.0, lacking - by_others)
                 loss = surprise * lacking / (count + surprise)
-                slope = line.slope + line.slope_per_total * total
+                slope = line.slope + line.slope_per_rate * rate
                 if slope > 0:
-                    most_cover = (count - line.base - line.base_per_total * total) / slope
+                    most_cover = (count - line.base - line.base_per_rate * rate) / slope
                     loss = max(loss, count + lacking - most_cover)
                 if loss < least and surprise:
                     # Either d > b / 2, or at least b / 2 rows still fail.
@@ -222,10 +234,10 @@ cdef class Bounds:
         return <int32_t>least
 
 
-cdef inline Line shaded(double base, double base_per_total, double slope,
-                        double slope_per_total) noexcept nogil:
-    return Line(base - SHADE * fabs(base), base_per_total - SHADE * fabs(base_per_total),
-                (1 - SHADE) * slope, (1 - SHADE) * slope_per_total)
+cdef inline Line shaded(double base, double base_per_rate, double slope,
+                        double slope_per_rate) noexcept nogil:
+    return Line(base - SHADE * fabs(base), base_per_rate - SHADE * fabs(base_per_rate),
+                (1 - SHADE) * slope, (1 - SHADE) * slope_per_rate)
 
 
 cdef Ratio ratio(limit, most):

@@ -19,7 +19,7 @@ cdef class Branch:
     cdef int64_t work
 
     # Set by `open`: the extension, the lanes that matter, and their counts with it.
-    cdef int32_t literal, column, rows, lane
+    cdef int32_t literal, slot, rows, lane
     cdef const Lanes *lanes
     cdef const int32_t *counts
     cdef const int32_t *later

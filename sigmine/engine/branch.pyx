@@ -8,7 +8,7 @@ from libc.string cimport memcpy, memset
 from sigmine.engine.cover cimport Cover, stride_for
 from sigmine.engine.index cimport NO_LITERAL, Index, is_negation, item_of, known_set, total_of
 from sigmine.engine.kernels cimport (
-    BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, TILE, Lanes, Matrix, count_bits,
+    BLOCK, COUNT, EXTENDS, FIELDS, LITERAL, NEED, SLOT, TILE, Lanes, Matrix, count_bits,
     field, has_bit, lowest_bit, set_bit, words_for
 )
 from sigmine.engine.tally cimport Tally, rows_holding
@@ -49,7 +49,7 @@ cdef class Branch:
         """
         self.lane = parent.extensions[position]
         self.literal = field(&parent.lanes, LITERAL)[self.lane]
-        self.column = field(&parent.lanes, COLUMN)[self.lane]
+        self.slot = field(&parent.lanes, SLOT)[self.lane]
         self.rows = field(&parent.lanes, COUNT)[self.lane]
         self.keep = <uint64_t *>reserve(self.keep_memory, 8 * words_for(parent.lanes.size))
         self.lanes, self.later = &parent.lanes, parent.extensions + position + 1
@@ -97,7 +97,10 @@ cdef class Branch:
         self.met_words = <uint64_t *>reserve(self.met_word_memory, 8 * words_for(words_for(lanes)))
         self.met.size = 0
         for lane in parent.negations[:parent.negation_count]:
-            note(self, parent, lane, rows_holding(self.tally, literals[lane]), counts)
+            if literals[lane] > self.index.everything:  # a known set, which consequents may need
+                meet(self, lane, rows_holding(self.tally, literals[lane]), counts)
+            else:
+                note(self, parent, lane, rows_holding(self.tally, literals[lane]), counts)
         if self.tally.items == NULL:
             for lane in range(<int32_t>lanes):
                 if literals[lane] < self.index.items and tally[literals[lane]] >= least:

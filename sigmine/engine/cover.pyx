@@ -8,9 +8,9 @@ cimport cython
 from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from sigmine.engine.index cimport Index, is_negation, item_of, missing_item, total_of
+from sigmine.engine.index cimport Index, item_of, missing_item, total_of
 from sigmine.engine.kernels cimport (
-    BLOCK, COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, NEED, SLACK, TOTAL, Lanes, Matrix, field,
+    BLOCK, COUNT, EXTENDS, FIELDS, GAPS, LITERAL, NEED, RATE, SLACK, SLOT, Lanes, Matrix, field,
     has_bit, set_bit
 )
 from sigmine.engine.row_reader cimport read_rows, room_for
@@ -57,7 +57,7 @@ cdef class Cover:
         self.row_numbers, self.row_bits = rows, NULL
         if parent.row_numbers != NULL and total_of(self.index, literal) > parent.rows // 4:
             return self.index.keep_rows(literal, parent.row_numbers, parent.rows, rows)
-        cdef size_t size = self.index.fill_rows(literal, rows, self.scratch), kept = 0
+        cdef size_t size = self.index.fill_rows(&literal, 1, rows, self.scratch), kept = 0
         if parent.row_numbers == NULL:
             return size
         if parent.row_bits == NULL:
@@ -77,7 +77,7 @@ cdef class Cover:
         self.negations = <int32_t *>reserve(self.negation_memory, 4 * self.lanes.size)
         self.negation_count, self.mapped = 0, self.lanes.size
         for lane in range(self.lanes.size):
-            if is_negation(self.index, literals[lane]):
+            if literals[lane] >= self.index.items:  # a known set negates the missing cells
                 self.negations[self.negation_count] = lane
                 self.negation_count += 1
             else:
@@ -150,11 +150,16 @@ def root_cover(Index index, literals, needs, extends, bint is_dense):
     root.rows = index.rows
     root.resize(size, stride, len(literals) == 2)
     table = np.asarray(<int32_t[:FIELDS, :stride]>root.lanes.table)[:, :size]
-    totals = index.literal_counts()[literals]
+    items = np.where(literals < index.items, literals, literals - index.items)
+    literal_totals = np.asarray(index.totals)
+    totals = literal_totals[literals]
     totals[1:] = index.rows - totals[0]
+    known = literal_totals[np.maximum(np.asarray(index.known)[items], index.everything)].ravel()
     table[LITERAL], table[NEED], table[EXTENDS] = literals.ravel(), needs.ravel(), extends.ravel()
-    table[COLUMN] = np.asarray(index.columns)[table[LITERAL] % index.items]
-    table[TOTAL], table[COUNT], table[SLACK] = totals.ravel(), totals.ravel(), INT32_MAX
+    table[SLOT] = np.asarray(index.slots)[table[LITERAL] % index.items]
+    table[COUNT], table[SLACK] = totals.ravel(), INT32_MAX
+    table[GAPS] = index.rows - known
+    table[RATE].view(np.float32)[:] = table[COUNT] / known
     root.list_extensions()
     if is_dense:
         with nogil:

@@ -8,6 +8,7 @@ from sigmine.stats.fisher cimport Factorials
 cdef enum:
     NO_LITERAL = -1
     MOST_LITERALS = 64  # counted at once: a rule or itemset, and the rows where it is known
+    SIZE_CLASSES = 24  # of each list of options: more than the items in a rule
 
 cdef struct RowSet:
     uint64_t *bits  # either may be NULL
@@ -17,16 +18,19 @@ cdef struct RowSet:
 
 @cython.final
 cdef class Index:
-    cdef readonly object dataset, item_counts
+    cdef readonly object dataset, item_counts, strata, cells
     cdef readonly int32_t rows, items
     cdef readonly double row_size, row_cost
     cdef const Kernels *kernels
     cdef Factorials factorials
     cdef size_t words
     cdef RowSet *sets
-    cdef const int32_t[::1] columns, known
+    # By item. A slot is twice the column, plus the side. `option_lists` has -1 for a plain value.
+    cdef const int32_t[::1] slots, known, option_lists
+    cdef int32_t[::1] totals  # by literal
     cdef int32_t everything, first_size_class, size_classes
-    cdef bint is_baskets, has_missing
+    cdef readonly bint has_missing
+    cdef list questions
     cdef const int64_t *row_starts
     cdef const int32_t *row_items
     cdef size_t longest_row, row_item_kinds
@@ -34,15 +38,19 @@ cdef class Index:
 
     cdef void *own(self, size_t size) except NULL
     cdef int store_items(self) except -1
+    cdef int store_cuts(self, column) except -1
     cdef int store_row_set(self, int32_t literal, chosen) except -1
     cdef int store_factorials(self) except -1
     cdef int store_rows(self) except -1
     cdef int allow_negations(self, int32_t longest) except -1
 
     cdef int64_t count(self, const int32_t *literals, int size, Buffer scratch) except -1 nogil
+    cdef Py_ssize_t narrow_list(self, const int32_t *literals, int size, RowSet *rarest,
+                                int32_t *out) noexcept nogil
     cdef int64_t fill_bits(self, const int32_t *literals, int size, uint64_t *out) noexcept nogil
     cdef void write_bits(self, int32_t literal, uint64_t *out) noexcept nogil
-    cdef size_t fill_rows(self, int32_t literal, int32_t *out, Buffer scratch) except? 0 nogil
+    cdef size_t fill_rows(self, const int32_t *literals, int size, int32_t *out,
+                          Buffer scratch) except? 0 nogil
     cdef size_t keep_rows(self, int32_t literal, const int32_t *rows, size_t size,
                           int32_t *out) noexcept nogil
 
@@ -57,7 +65,7 @@ cdef inline int32_t item_of(Index index, int32_t literal) noexcept nogil:
 
 cdef inline int32_t known_set(Index index, int32_t literal) noexcept nogil:
     """The rows where the literal's column is known, as a literal, or NO_LITERAL for all."""
-    return index.known[index.columns[item_of(index, literal)]]
+    return index.known[item_of(index, literal)]
 
 
 cdef inline int32_t missing_item(Index index, int32_t literal) noexcept nogil:
@@ -72,8 +80,14 @@ cdef inline RowSet *row_set(Index index, int32_t literal) noexcept nogil:
 
 cdef inline int64_t total_of(Index index, int32_t literal) noexcept nogil:
     """The number of rows that hold the literal."""
-    if not is_negation(index, literal):
-        return row_set(index, literal).size
-    cdef int32_t known = known_set(index, literal)
-    cdef int64_t rows = index.rows if known == NO_LITERAL else row_set(index, known).size
-    return rows - row_set(index, literal).size
+    return index.totals[literal]
+
+
+cdef inline int64_t known_total(Index index, int32_t literal) noexcept nogil:
+    """The number of rows where the literal's column is known."""
+    return index.totals[max(known_set(index, literal), index.everything)]
+
+
+cdef inline int32_t size_class(Index index, int32_t option_list, int size) noexcept nogil:
+    """The rows that hold just so many options of a list, as a literal."""
+    return index.first_size_class + option_list * SIZE_CLASSES + size

@@ -8,6 +8,7 @@ item. Numbers past the negations stand for further row sets, which count like an
 import numpy as np
 
 from sigmine.columns.rows import count_codes
+from sigmine.engine.partitions import partitions
 from sigmine.engine.row_lists import row_lists
 from sigmine.items.dataset import FIRST_VALUE, MISSING
 from sigmine.parallel.memory import require_memory
@@ -15,7 +16,7 @@ from sigmine.parallel.memory import require_memory
 cimport cython
 from libc.math cimport lgamma
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from sigmine.columns.rows cimport Code
 from sigmine.engine.kernels cimport choose_kernels, has_bit, lowest_bit, set_bit
@@ -37,27 +38,30 @@ cdef class Index:
 
     def __init__(self, dataset):
         self.dataset, self.rows, self.items = dataset, dataset.rows, len(dataset.item_names)
-        self.is_baskets, self.columns = dataset.baskets is not None, dataset.item_columns
+        self.slots = 2 * dataset.item_columns + dataset.item_sides
         self.kernels, self.arrays = choose_kernels(), []
         self.words = (<size_t>self.rows // 512 + 1) * 8
+        self.strata, self.cells = partitions(dataset)
 
-        columns = dataset.columns
-        self.item_counts, missing = count_items(dataset)
+        self.item_counts, gapped = count_items(dataset)
         self.row_size = self.item_counts.sum() / max(1, self.rows)
         self.row_cost = 30 + 4 * self.row_size  # of reading one row's items, in cycles
-        self.has_missing = len(missing) > 0
+        self.has_missing = len(gapped) > 0
+        self.option_lists, self.questions = find_option_lists(dataset)
         self.everything = 2 * self.items
-        self.first_size_class = self.everything + 1 + len(missing)
-        self.sets = <RowSet *>self.own(
-            (self.first_size_class - self.items + MOST_LITERALS + 1) * sizeof(RowSet)
-        )
+        self.first_size_class = self.everything + 1 + len(gapped)
+        literals = size_class(self, len(self.questions), 0)
+        self.totals = totals = np.zeros(literals, np.int32)
+        self.sets = <RowSet *>self.own((literals - self.items) * sizeof(RowSet))
         self.store_items()
         self.store_row_set(self.everything, np.ones(self.rows, bool))
-        known = np.full(max(self.items, len(columns)), NO_LITERAL, np.int32)
-        for literal, column in enumerate(missing, self.everything + 1):
-            known[column] = literal
-            self.store_row_set(literal, columns[column].codes != MISSING)
-        self.known = known
+        self.known = known = np.full(literals - self.items, NO_LITERAL, np.int32)
+        for literal, columns in enumerate(gapped, self.everything + 1):
+            self.store_row_set(literal, columns[0].codes != MISSING)
+            for column in columns:
+                known[column.items.start:column.items.stop] = literal
+        totals[:self.items] = self.item_counts
+        totals[self.items:self.everything] = self.known_counts()[:self.items] - self.item_counts
         self.store_factorials()
 
     def __reduce__(self):
@@ -65,10 +69,17 @@ cdef class Index:
 
     def literal_counts(self):
         """The number of rows that hold each item, and then each negation."""
-        cdef int32_t[::1] counts = np.empty(2 * self.items, np.int32)
-        for literal in range(2 * self.items):
-            counts[literal] = total_of(self, literal)
-        return np.asarray(counts)
+        return np.array(self.totals[:self.everything])
+
+    def known_counts(self):
+        """For each literal, the number of rows where its column is known."""
+        known = np.maximum(np.asarray(self.known)[:self.items], self.everything)
+        return np.tile(np.asarray(self.totals)[known], 2)
+
+    def known_sets(self, literals):
+        """The rows where the literals' columns are known, as literals, unless that is all rows."""
+        known = np.asarray(self.known)[literals % self.items]
+        return np.flatnonzero(np.bincount(known[known != NO_LITERAL])).astype(np.int32)
 
     cdef void *own(self, size_t size) except NULL:
         """Zeroed memory that lives as long as the index."""
@@ -94,20 +105,32 @@ cdef class Index:
             if gets_list[item]:
                 self.sets[item].rows, rows = rows, rows + sizes[item]
 
-        if self.is_baskets:
+        if self.dataset.baskets:
             add_baskets(self, self.dataset.baskets.starts, self.dataset.baskets.items)
         for column in self.dataset.columns:
-            add_column(self, column.codes, column.items.start)
+            if column.is_cut:
+                self.store_cuts(column)
+            else:
+                add_column(self, column.codes, column.items.start)
         for item in range(self.items):
             self.sets[item].size = sizes[item]
         return 0
 
+    cdef int store_cuts(self, column) except -1:
+        cdef RowSet *stored
+        for item, first, end in zip(column.items, *map(np.ndarray.tolist, column.code_spans())):
+            stored, holds = self.sets + <int32_t>item, column.codes - first < end - first  # wraps
+            if stored.bits != NULL:
+                pack(holds, stored.bits)
+            if stored.rows != NULL and (size := self.item_counts[item]):
+                np.asarray(<int32_t[:size]>stored.rows)[:] = np.flatnonzero(holds)
+        return 0
+
     cdef int store_row_set(self, int32_t literal, chosen) except -1:
         cdef RowSet *stored = row_set(self, literal)
-        cdef uint8_t *bits = <uint8_t *>self.own(8 * self.words)
-        packed = np.packbits(chosen, bitorder="little")
-        np.asarray(<uint8_t[:8 * self.words]>bits)[:len(packed)] = packed
-        stored.bits, stored.size = <uint64_t *>bits, np.count_nonzero(chosen)
+        stored.bits = <uint64_t *>self.own(8 * self.words)
+        pack(chosen, stored.bits)
+        stored.size = self.totals[literal] = np.count_nonzero(chosen)
         return 0
 
     cdef int store_factorials(self) except -1:
@@ -122,8 +145,12 @@ cdef class Index:
         """Make `row_starts` and `row_items` usable, which only sparse data needs."""
         if self.row_starts != NULL:
             return 0
-        markers = [missing_item(self, column.items.start) for column in self.dataset.columns]
-        cells = row_lists(self.dataset, dict(enumerate(markers)))
+        markers, marked = {}, set()
+        for number, column in enumerate(self.dataset.columns):
+            marker = missing_item(self, column.items.start)
+            markers[number] = -1 if marker in marked else marker  # a list's options share theirs
+            marked.add(marker)
+        cells = row_lists(self.dataset, markers)
         self.arrays.append(cells)
         cdef const int64_t[::1] starts = cells.starts
         cdef const int32_t[::1] items = cells.items
@@ -133,37 +160,35 @@ cdef class Index:
         return 0
 
     cdef int allow_negations(self, int32_t longest) except -1:
-        """Prepare to test rules of up to `longest` literals with a negation among them.
-
-        In baskets that takes `first_size_class + s`, the rows of exactly s items.
-        """
-        if self.is_baskets and self.size_classes <= longest:
-            self.store_rows()
-            sizes = np.diff(<int64_t[:self.rows + 1]><int64_t *>self.row_starts)
+        """Prepare to test rules of up to `longest` literals with a negation among them."""
+        for number, options in enumerate(self.questions if self.size_classes <= longest else ()):
+            if options:
+                sizes = sum(column.codes == FIRST_VALUE for column in options)
+            else:
+                sizes = np.diff(self.dataset.baskets.starts)
             for size in range(self.size_classes, longest + 1):
-                self.store_row_set(self.first_size_class + size, sizes == size)
-            self.size_classes = max(self.size_classes, longest + 1)
+                self.store_row_set(size_class(self, number, size), sizes == size)
+        self.size_classes = max(self.size_classes, longest + 1)
         return 0
 
     cdef int64_t count(self, const int32_t *literals, int size, Buffer scratch) except -1 nogil:
         """The number of rows that hold all the literals."""
-        cdef RowSet *rarest = NULL
-        cdef RowSet *other
-        cdef bint all_bits = True
-        for at in range(size):
-            other = row_set(self, literals[at])
-            all_bits &= other.bits != NULL
-            if other.rows != NULL and not is_negation(self, literals[at]):
-                if rarest == NULL or other.size < rarest.size:
-                    rarest = other
-        if rarest == NULL:
-            return self.fill_bits(
-                literals, size, NULL if all_bits else <uint64_t *>reserve(scratch, 8 * self.words)
+        cdef RowSet *rarest = shortest_list(self, literals, size)
+        if rarest != NULL:
+            return self.narrow_list(
+                literals, size, rarest, <int32_t *>reserve(scratch, 4 * rarest.size)
             )
+        for at in range(size):
+            if row_set(self, literals[at]).bits == NULL:
+                return self.fill_bits(literals, size, <uint64_t *>reserve(scratch, 8 * self.words))
+        return self.fill_bits(literals, size, NULL)
 
+    cdef Py_ssize_t narrow_list(self, const int32_t *literals, int size, RowSet *rarest,
+                                int32_t *out) noexcept nogil:
+        """List those rows of the rarest literal that hold the others; returns their number."""
         cdef const int32_t *rows = rarest.rows
         cdef size_t count = rarest.size
-        cdef int32_t *kept = <int32_t *>reserve(scratch, 4 * count)
+        cdef RowSet *other
         cdef bint probed
         for probed in range(1, -1, -1):  # cheap probes first, to leave less to merge
             for at in range(size):
@@ -171,7 +196,9 @@ cdef class Index:
                 if (other.bits != NULL) == probed and (
                     other != rarest or is_negation(self, literals[at])
                 ):
-                    count, rows = self.keep_rows(literals[at], rows, count, kept), kept
+                    count, rows = self.keep_rows(literals[at], rows, count, out), out
+        if rows != out:
+            memcpy(out, rows, 4 * count)
         return count
 
     cdef int64_t fill_bits(self, const int32_t *literals, int size, uint64_t *out) noexcept nogil:
@@ -217,22 +244,23 @@ cdef class Index:
             for at in range(stored.size):
                 set_bit(out, stored.rows[at])
 
-    cdef size_t fill_rows(self, int32_t literal, int32_t *out, Buffer scratch) except? 0 nogil:
-        """List the rows that hold the literal; returns their number."""
-        cdef RowSet *stored = row_set(self, literal)
-        if stored.rows != NULL and not is_negation(self, literal):
-            for at in range(stored.size):
-                out[at] = stored.rows[at]
-            return stored.size
+    cdef size_t fill_rows(self, const int32_t *literals, int size, int32_t *out,
+                          Buffer scratch) except? 0 nogil:
+        """List the rows that hold all the literals; returns their number."""
+        cdef RowSet *rarest = shortest_list(self, literals, size)
+        if rarest != NULL:
+            return self.narrow_list(literals, size, rarest, out)
         cdef uint64_t *bits = <uint64_t *>reserve(scratch, 8 * self.words)
-        cdef size_t size = 0
-        self.fill_bits(&literal, 1, bits)
+        cdef size_t count = 0
+        cdef uint64_t rest
+        self.fill_bits(literals, size, bits)
         for word in range(self.words):
-            while bits[word]:
-                out[size] = 64 * word + lowest_bit(bits[word])
-                bits[word] &= bits[word] - 1
-                size += 1
-        return size
+            rest = bits[word]
+            while rest:
+                out[count] = 64 * word + lowest_bit(rest)
+                rest &= rest - 1
+                count += 1
+        return count
 
     cdef size_t keep_rows(self, int32_t literal, const int32_t *rows, size_t size,
                           int32_t *out) noexcept nogil:
@@ -269,6 +297,24 @@ def require_room(rows, size):
     )
 
 
+cdef int pack(chosen, uint64_t *bits) except -1:
+    packed = np.packbits(chosen, bitorder="little")
+    if len(packed):
+        np.asarray(<uint8_t[:len(packed)]><uint8_t *>bits)[:] = packed
+    return 0
+
+
+cdef inline RowSet *shortest_list(Index index, const int32_t *literals, int size) noexcept nogil:
+    cdef RowSet *rarest = NULL
+    cdef RowSet *other
+    for at in range(size):
+        other = row_set(index, literals[at])
+        if other.rows != NULL and not is_negation(index, literals[at]):
+            if rarest == NULL or other.size < rarest.size:
+                rarest = other
+    return rarest
+
+
 cdef inline void add_row(RowSet *stored, int32_t row) noexcept nogil:
     if stored.bits != NULL:
         set_bit(stored.bits, row)
@@ -293,13 +339,29 @@ def add_column(Index index, const Code[::1] codes, int32_t first_item):
 
 
 def count_items(dataset):
-    """The rows that hold each item, and the numbers of the columns with missing cells."""
-    counts, missing = np.zeros(len(dataset.item_names), np.int64), []
+    """The rows that hold each item, and the columns with missing cells. The options of a list are
+    missing together, and come together."""
+    counts, gapped = np.zeros(len(dataset.item_names), np.int64), {}
     if dataset.baskets:
         counts = count_codes(dataset.baskets.items.view(np.uint32), len(counts))
     for number, column in enumerate(dataset.columns):
-        by_code = count_codes(column.codes, FIRST_VALUE + len(column.items))
-        counts[column.items.start:column.items.stop] = by_code[FIRST_VALUE:]
+        by_code = count_codes(column.codes, column.code_count)
+        by_item = by_code[FIRST_VALUE:]
+        if column.is_cut:
+            below = by_item.cumsum()
+            by_item = np.append(below[:len(below) - 1], by_item.sum() - below[:len(below) - 1])
+        counts[column.items.start:column.items.stop] = by_item
         if by_code[MISSING]:
-            missing.append(number)
-    return counts, missing
+            gapped.setdefault(column.question or number, []).append(column)
+    return counts, list(gapped.values())
+
+
+def find_option_lists(dataset):
+    """The list that each item is an option of, and each list's columns; the baskets have none."""
+    lists, questions = np.full(len(dataset.item_names), -1, np.int32), {}
+    if dataset.baskets:
+        lists[:dataset.basket_items], questions[None] = 0, []
+    for column in sorted((c for c in dataset.columns if c.question), key=lambda c: c.question):
+        questions.setdefault(column.question, []).append(column)
+        lists[column.items.start] = len(questions) - 1
+    return lists, list(questions.values())

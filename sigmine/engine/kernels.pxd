@@ -12,9 +12,10 @@ cdef extern from "counting.h" nogil:
 
     enum:
         LITERAL "SM_LITERAL"
-        COLUMN "SM_COLUMN"
-        TOTAL "SM_TOTAL"
+        SLOT "SM_SLOT"
+        RATE "SM_RATE"
         COUNT "SM_COUNT"
+        GAPS "SM_GAPS"
         SLACK "SM_SLACK"
         NEED "SM_NEED"
         EXTENDS "SM_EXTENDS"
@@ -31,7 +32,7 @@ cdef extern from "counting.h" nogil:
     const double SHADE "SM_SHADE"
 
     ctypedef struct Line "sm_line":
-        float base, base_per_total, slope, slope_per_total
+        float base, base_per_rate, slope, slope_per_rate
 
     ctypedef struct Hurdle "sm_hurdle":
         Line line
@@ -47,9 +48,15 @@ cdef extern from "counting.h" nogil:
     ctypedef struct Hit "sm_hit":
         int32_t chosen, other, count
 
-    ctypedef struct Step "sm_step":
-        int32_t parent_rows, rows, column
+    ctypedef struct Gapped "sm_gapped":
         const int32_t *counts
+        const int32_t *covers
+        size_t consequent, first, end
+
+    ctypedef struct Step "sm_step":
+        int32_t parent_rows, rows, slot
+        const int32_t *counts
+        const int32_t *gaps
         const int32_t *need_by_literal
         const int32_t *need_by_slack
         Line line
@@ -68,6 +75,8 @@ cdef extern from "counting.h" nogil:
         void factor_hurdle(const Lanes *, int32_t, const Hurdle *, float *, float *) noexcept nogil
         size_t screen(const Lanes *, const Pairs *, const float *, const float *,
                       Hit *) noexcept nogil
+        size_t screen_gapped(const Lanes *, const Gapped *, int32_t, const Hurdle *,
+                             Hit *) noexcept nogil
         int32_t narrow(const Lanes *, const Step *, int32_t *, uint64_t *,
                        uint64_t *) noexcept nogil
 
@@ -80,6 +89,10 @@ cdef extern from * nogil:
 
 cdef inline int32_t *field(const Lanes *lanes, int which) noexcept nogil:
     return lanes.table + which * lanes.stride
+
+
+cdef inline bint same_column(int32_t slot, int32_t other) noexcept nogil:
+    return slot ^ other <= 1
 
 
 cdef inline size_t words_for(size_t bits) noexcept nogil:

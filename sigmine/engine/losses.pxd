@@ -11,7 +11,7 @@ from sigmine.engine.bounds cimport Bounds
 from sigmine.engine.branch cimport Branch
 from sigmine.engine.cover cimport Cover
 from sigmine.engine.index cimport is_negation
-from sigmine.engine.kernels cimport COUNT, LITERAL, NEED, field
+from sigmine.engine.kernels cimport COUNT, LITERAL, field
 
 
 cdef inline bint loses_too_few(Bounds bounds, Cover parent, Branch branch, size_t lane,
@@ -27,7 +27,7 @@ cdef inline bint loses_too_few(Bounds bounds, Cover parent, Branch branch, size_
         return False
     if branch.least_loss < 0:
         branch.least_loss = bounds.least_loss(
-            &parent.lanes, field(&parent.lanes, COUNT), field(&parent.lanes, NEED), parent.rows,
+            &parent.lanes, field(&parent.lanes, COUNT), parent.rows,
             <double>branch.most_loss * to_come
         )
     return loss < branch.least_loss
@@ -44,6 +44,5 @@ cdef inline int32_t least_later_loss(Bounds bounds, Branch branch, int to_come) 
     if not has_negation:
         return 0
     return bounds.least_loss(
-        branch.lanes, branch.counts, branch.changed + (NEED - COUNT) * branch.lanes.stride,
-        branch.rows, <double>(branch.rows - fewest) * (to_come - 1)
+        branch.lanes, branch.changed, branch.rows, <double>(branch.rows - fewest) * (to_come - 1)
     )

@@ -8,8 +8,9 @@ from sigmine.wording import option
 
 cimport cython
 from libc.stdint cimport SIZE_MAX, int32_t, int64_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memmove
 
+from sigmine.engine.shapes cimport Shapes
 from sigmine.parallel.buffer cimport Buffer, reserve
 
 cdef extern from *:
@@ -17,6 +18,7 @@ cdef extern from *:
 
 cdef enum:
     TRIMS_PER_TURNOVER = 16  # more keep the floor fresher, and each reads all the entries
+    MOST_KEPT = 1 << 14
     CHECK_EVERY = 1 << 18
     COPIES_TO_FINISH = 3  # the entries in order, then as columns, and the measures from those
 
@@ -26,7 +28,8 @@ MEASURES = {
 }
 COUNTS = [
     ("score", "f8"), ("log_p", "f8"),
-    ("count", "i4"), ("cover", "i4"), ("total", "i4"), ("size", "i4"),
+    ("count", "i4"), ("cover", "i4"), ("total", "i4"), ("known", "i4"),
+    ("size", "i4"), ("padding", "i4"),
 ]
 
 
@@ -35,8 +38,10 @@ cdef class Ranking:
     """Entries travel between rankings as bytes. The *floor* is the entry that a newcomer must
     precede: the k-th best here at the last `trim`, or until then, one that was found elsewhere."""
 
-    def __init__(self, query, rows):
-        self.by, self.rows, self.name_rank = MEASURES[query.by], rows, query.name_rank
+    def __init__(self, query, dataset):
+        self.by, self.name_rank = MEASURES[query.by], query.name_rank
+        self.is_adjusted = dataset.strata is not None and query.by in ("leverage", "lift")
+        self.shapes = Shapes(dataset) if dataset.item_sides.any() else None
         self.m_numerator, self.m_denominator = query.m_estimate.as_integer_ratio()
         self.m = query.m_estimate
         self.top = SIZE_MAX if query.top is None else query.top
@@ -45,14 +50,23 @@ cdef class Ranking:
         self.entry_memory, self.spare_memory = Buffer(), Buffer()
         self.candidate = <Entry *>reserve(self.spare_memory, 2 * self.entry_size)
         self.floor_copy = <Entry *>(<char *>self.candidate + self.entry_size)
-        self.trim_at = self.top
+        self.restart(b"")
 
     def restart(self, bytes floor):
-        """Forget all entries, and take only those that precede `floor` (which may be empty)."""
+        """Take only the entries that precede `floor`, which may be empty.
+
+        Those here are forgotten, unless they are a few shapes' best, which spare many tests.
+        """
+        cdef size_t kept = 0
         self.version += floor != self.floor_entry()
-        self.size, self.trim_at = 0, self.top
         self.floor = self.floor_copy if floor else NULL
         memcpy(self.floor_copy, <char *>floor, len(floor))
+        for at in range(self.size if self.shapes is not None and self.top <= MOST_KEPT else 0):
+            if not floor or self.precedes(entry_at(self, at), self.floor):
+                memmove(entry_at(self, kept), entry_at(self, at), self.entry_size)
+                kept += 1
+        self.size, self.until_trim = kept, self.top - min(kept, self.top - 1)
+        self.note_shapes()
 
     def floor_entry(self):
         return b"" if self.floor == NULL else (<char *>self.floor)[:self.entry_size]
@@ -85,12 +99,7 @@ cdef class Ranking:
 
     cdef int compare_scores(self, const Entry *one, const Entry *other) noexcept nogil:
         """Compare two close scores exactly."""
-        cdef int64_t gap
-        if self.by == LEVERAGE:
-            gap = ((<int64_t>one.count - other.count) * self.rows
-                   - <int64_t>one.cover * one.total + <int64_t>other.cover * other.total)
-            return (gap > 0) - (gap < 0)
-        if self.by != CONFIDENCE and self.by != LIFT:
+        if self.is_adjusted or self.by > CONFIDENCE:
             return (one.score > other.score) - (one.score < other.score)
         # The products may wrap, but their difference is small, as the scores are close.
         cdef uint128_t difference = (numerator(self, one) * denominator(self, other)
@@ -103,6 +112,11 @@ cdef class Ranking:
             order = self.name_rank[literals_of(other)[at]] - self.name_rank[literals_of(one)[at]]
             at += 1
         return order > 0
+
+    cdef bint beats_shape(self, const Entry *counts, const int32_t *literals) noexcept nogil:
+        """Whether a rule may be better than the best of its shape so far."""
+        cdef Py_ssize_t at = self.shapes.find(literals, counts.size)[0] - 1
+        return at < 0 or compare_counts(self, counts, entry_at(self, at)) >= 0
 
     cdef int offer(self, const Entry *counts, const int32_t *literals,
                    int unordered) except -1 nogil:
@@ -119,23 +133,41 @@ cdef class Ranking:
     cdef int add(self, const Entry *entry) except -1 nogil:
         if self.floor != NULL and not self.precedes(entry, self.floor):
             return 0
+        cdef Py_ssize_t rival = -1
+        if self.shapes is not None:
+            rival = self.shapes.find(literals_of(entry), entry.size)[0] - 1
+            if rival >= 0 and not self.precedes(entry, entry_at(self, rival)):
+                return 0
+        if rival < 0:
+            self.append(entry)
+        else:
+            memcpy(entry_at(self, rival), entry, self.entry_size)
+        self.until_trim -= 1
+        return 0 if self.until_trim else self.trim()
+
+    cdef int append(self, const Entry *entry) except -1 nogil:
         if self.size % CHECK_EVERY == CHECK_EVERY - 1 and self.size < self.top:
             self.check_room()
+        cdef char *before = self.entries
         self.entries = <char *>reserve(self.entry_memory, (self.size + 1) * self.entry_size)
         memcpy(entry_at(self, self.size), entry, self.entry_size)
         self.size += 1
-        if self.size == self.trim_at:
-            self.trim()
+        if self.shapes is None:
+            return 0
+        if self.entries != before or self.size > self.shapes.room:
+            return self.note_shapes()
+        self.shapes.find(literals_of(entry), entry.size)[0] = self.size
         return 0
 
     cdef int check_room(self) except -1 with gil:
         require_room(self.size, COPIES_TO_FINISH * self.entry_size)
         return 0
 
-    cdef void trim(self) noexcept nogil:
+    cdef int trim(self) except -1 nogil:
         """Keep the best k, by quickselect. A heap would miss the cache at every step."""
+        self.until_trim = self.top // TRIMS_PER_TURNOVER + 1
         if self.size < self.top:
-            return
+            return 0
         cdef Py_ssize_t last = self.top - 1, low = 0, high = self.size - 1, left, right
         cdef uint64_t random = 1
         cdef Entry *pivot = self.floor_copy
@@ -156,9 +188,18 @@ cdef class Ranking:
             if last < left:
                 high = right
         memcpy(self.floor_copy, entry_at(self, last), self.entry_size)
-        self.size, self.trim_at = self.top, self.top + self.top // TRIMS_PER_TURNOVER + 1
-        self.floor = self.floor_copy
+        self.size, self.floor = self.top, self.floor_copy
         self.version += 1
+        return self.note_shapes()
+
+    cdef int note_shapes(self) except -1 nogil:
+        """Make the entries findable by shape, after they have moved."""
+        if self.shapes is not None:
+            self.shapes.clear(self.size, self.entries + sizeof(Entry), self.entry_size)
+            for at in range(self.size):
+                entry = entry_at(self, at)
+                self.shapes.find(literals_of(entry), entry.size)[0] = at + 1
+        return 0
 
     cdef void sort(self, int64_t *order, size_t size, int64_t *scratch) noexcept nogil:
         """A merge sort, since the C library's sort cannot carry a ranking to its comparison."""
@@ -200,10 +241,14 @@ cdef inline void swap(void *one, void *other, size_t size) noexcept nogil:
 
 
 cdef inline uint128_t numerator(Ranking ranking, const Entry *entry) noexcept nogil:
-    return (<uint128_t>entry.count * ranking.rows * ranking.m_denominator
+    if ranking.by == LEVERAGE:
+        return <uint128_t>entry.count * entry.known - <uint128_t>entry.cover * entry.total
+    return (<uint128_t>entry.count * entry.known * ranking.m_denominator
             + <uint128_t>entry.total * ranking.m_numerator)
 
 
 cdef inline uint128_t denominator(Ranking ranking, const Entry *entry) noexcept nogil:
+    if ranking.by == LEVERAGE:
+        return entry.known
     cdef uint128_t cover = <uint128_t>entry.cover * ranking.m_denominator + ranking.m_numerator
-    return cover * entry.total if ranking.by == LIFT else cover
+    return cover * (entry.total if ranking.by == LIFT else entry.known)

@@ -72,7 +72,8 @@ class SearchJob:
         extends = np.unpackbits(np.frombuffer(sweep.hopeful, np.uint8)).view(bool)[self.order]
         extends &= (totals >= fewest) & (totals <= most)
         kept = extends | (needs > 0)
-        return lay_out(self.index, self.order[kept], needs[kept], extends[kept])
+        known_sets = self.index.known_sets(self.order[(needs > 0) & self.query.on_known_rows])
+        return lay_out(self.index, self.order[kept], needs[kept], extends[kept], known_sets)
 
     def run(self, task: Task, floor: bytes, stop: bytearray) -> Walked:
         with self._lock:
@@ -99,7 +100,7 @@ class Search:
 
     def __init__(self, job: SearchJob, runner: Runner) -> None:
         self.job, self.runner = job, runner
-        self.ranking = Ranking(job.query, job.index.rows)
+        self.ranking = Ranking(job.query, job.index.dataset)
         self.outcomes = np.where(job.query.in_antecedent, OPEN, HOPELESS).astype(np.uint8)
         self._is_sparse = False
         self._last_places = np.zeros(len(self.outcomes), np.intp)
@@ -164,7 +165,11 @@ class Search:
         if longest == 1 and work.sum() < SMALLEST_TASK and len(tasks) == 1:
             self.runner.run_briefly(self.job, tasks[0], sweep.floor, collect)
             return True
-        return self.runner.run(self.job, tasks, collect, hint=self.ranking.floor_entry, stage=stage)
+        expected = np.zeros(len(roots))
+        expected[positions] = work
+        weights = (expected[task.positions].sum() / task.shares for task in tasks)
+        hint = self.ranking.floor_entry
+        return self.runner.run(self.job, tasks, collect, hint=hint, stage=stage, weights=weights)
 
 
 def plan_tasks(

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from sigmine.engine.index cimport Index, is_negation, item_of, missing_item
+from sigmine.engine.index cimport Index, item_of, missing_item
 from sigmine.parallel.buffer cimport Buffer
 
 
@@ -18,7 +18,7 @@ cdef class Tally:
 
 
 cdef inline int32_t rows_holding(Tally tally, int32_t literal) noexcept nogil:
-    if not is_negation(tally.index, literal):
+    if literal < tally.index.items:
         return tally.counts[literal]
     return (tally.rows - tally.counts[item_of(tally.index, literal)]
             - tally.counts[missing_item(tally.index, literal)])

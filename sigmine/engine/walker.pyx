@@ -12,6 +12,7 @@ from sigmine.engine.cover cimport Cover
 from sigmine.engine.index cimport Index
 from sigmine.engine.kernels cimport COUNT, field
 from sigmine.engine.ranking cimport Ranking
+from sigmine.parallel.stop cimport is_set
 
 # What a sweep learns of a root.
 HOPELESS = 0  # it is in no longer antecedent
@@ -28,7 +29,7 @@ cdef class Walker:
     def __init__(self, Index index, query, order):
         """`order` has the literals from the rarest to the commonest."""
         self.index, self.counter = index, Counter(index)
-        self.ranking = Ranking(query, index.rows)
+        self.ranking = Ranking(query, index.dataset)
         self.bounds = Bounds(index, query, self.ranking, order[query.in_consequent[order]])
         self.first_branch = Branch(index, query.maxx)
         if (order >= index.items).any():
@@ -64,7 +65,7 @@ cdef class Walker:
         self.ranking.restart(floor)
         with nogil:
             self.first_branch.start()
-            for at in range(size):
+            for at in range(0 if self.take_all(root, positions[size - 1], positions[0]) else size):
                 self.reached, work[at] = 0, self.work
                 if self.step(root, self.first_branch, positions[at], positions[size - 1], 1):
                     outcomes[at] = still_open if self.reached == self.longest else exhausted
@@ -78,6 +79,11 @@ cdef class Walker:
         Returns False if no longer path that holds it can have a result.
         """
         raise NotImplementedError
+
+    cdef bint take_all(self, Cover root, size_t lowest, size_t highest) except -1 nogil:
+        """Search a run of the root's extensions at once, if that is possible and is all there is
+        to do."""
+        return False
 
     cdef int visit(self, Cover cover, Branch branch, int length) except -1 nogil:
         """Try each extension. The commonest go first: they raise the floor soonest."""
@@ -94,7 +100,7 @@ cdef class Walker:
             self.next_refresh = self.work + WORK_PER_REFRESH * self.bounds.refresh_cost
         cdef int32_t least = max(parent.least_count, self.bounds.least_count)
         cdef int32_t rows = field(&parent.lanes, COUNT)[parent.extensions[position]]
-        if rows < max(least, self.bounds.least_cover) or self.stop[0]:
+        if rows < max(least, self.bounds.least_cover) or is_set(self.stop):
             return False
         branch.open(parent, position, lowest, least)
         self.path[length - 1], self.reached = branch.literal, max(self.reached, length)

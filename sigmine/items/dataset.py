@@ -17,11 +17,29 @@ FIRST_VALUE = 2
 
 @dataclass(frozen=True, eq=False)
 class CodedColumn:
-    """One column of a table. Its items are numbered consecutively."""
+    """One column of a table. Its items are numbered consecutively.
+
+    A *cut* column has N cut points, and so N + 1 codes for values. Its items overlap: the upper
+    bounds `c<=t` for rising t, and then the lower bounds `c>t`.
+    """
 
     name: str
     items: range
     codes: NDArray[np.uint8] | NDArray[np.uint16] | NDArray[np.uint32]
+    is_cut: bool = False
+    question: str = ""  # the list column that this is one option of
+
+    @property
+    def code_count(self) -> int:
+        return FIRST_VALUE + (len(self.items) // 2 + 1 if self.is_cut else len(self.items))
+
+    def code_spans(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """For each item, its first code and the one after its last."""
+        codes = np.arange(FIRST_VALUE, self.code_count)
+        if not self.is_cut:
+            return codes, codes + 1
+        first, end = np.full((2, len(codes) - 1), [[FIRST_VALUE], [self.code_count]])
+        return np.append(first, codes[1:]), np.append(codes[1:], end)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +53,9 @@ class Dataset:
     item_names: Sequence[str]
     baskets: Baskets | None = None
     columns: tuple[CodedColumn, ...] = ()
+    # Labels from 0, one for each row, numbered whatever the rows' order. They add tests to a rule.
+    strata: NDArray[np.int32] | None = None
+    groups: NDArray[np.int32] | None = None
 
     @property
     def basket_items(self) -> int:
@@ -46,3 +67,12 @@ class Dataset:
         sizes = np.ones(self.basket_items + len(self.columns), np.intp)
         sizes[self.basket_items :] = [len(column.items) for column in self.columns]
         return np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+
+    @cached_property
+    def item_sides(self) -> NDArray[np.int32]:
+        """1 for a lower bound, and 0 for any other item. An antecedent holds at most one item of
+        each side of a column."""
+        sides = np.zeros(len(self.item_names), np.int32)
+        for items in (column.items for column in self.columns if column.is_cut):
+            sides[items[len(items) // 2] : items.stop] = 1
+        return sides

@@ -1,12 +1,20 @@
 """The one-sided Fisher exact test, in natural logarithms."""
 
 from libc.math cimport exp, log, log1p
-from libc.stdint cimport int64_t
+from libc.stdint cimport int32_t, int64_t
 
 
 cdef struct Table:
     # Rows with the antecedent (a, b) and without (c, d); a and c hold the consequent.
     int64_t a, b, c, d
+
+cdef struct Margins:
+    # A table for each of `size` parts of the rows, as in `table_of`.
+    const int32_t *rows
+    const int32_t *cover
+    const int32_t *total
+    const int32_t *count
+    size_t size
 
 cdef struct Factorials:
     const double *logs
@@ -30,6 +38,10 @@ cdef inline Table table_of(int64_t rows, int64_t cover, int64_t total,
                            int64_t count) noexcept nogil:
     """The table in which `cover` of the rows hold one side, `total` the other and `count` both."""
     return Table(count, cover - count, total - count, rows - cover - total + count)
+
+
+cdef inline Table table_at(const Margins *parts, size_t at) noexcept nogil:
+    return table_of(parts.rows[at], parts.cover[at], parts.total[at], parts.count[at])
 
 
 cdef inline double log_point(const Factorials *table, Table t) noexcept nogil:

@@ -5,6 +5,7 @@ coefficients of the product of (1 + k x) over the columns, k being a column's li
 with the same k are handled together, which makes the cost independent of their number.
 """
 
+from itertools import product
 from math import comb
 
 import numpy as np
@@ -22,16 +23,24 @@ def count_sets(literals_per_column: NDArray[np.int64], max_size: int) -> list[in
 
 
 def count_rules(
-    antecedents_per_column: NDArray[np.int64], consequents_per_column: NDArray[np.int64], maxx: int
+    antecedents_per_side: NDArray[np.int64], consequents_per_column: NDArray[np.int64], maxx: int
 ) -> list[int]:
-    """The number of rules with 1, 2, ... maxx antecedent literals."""
-    sets = count_sets(antecedents_per_column, maxx)
-    consequents_with = np.bincount(antecedents_per_column, weights=consequents_per_column)
-    rules = [0] * maxx
-    for k in np.flatnonzero(consequents_with).tolist():
-        # Dividing by (1 + k x) leaves the antecedents that avoid the consequent's column.
-        antecedents = 1
-        for size in range(1, maxx + 1):
-            antecedents = sets[size] - k * antecedents
-            rules[size - 1] += int(consequents_with[k]) * antecedents
+    """The number of rules with 1, 2, ... maxx antecedent literals.
+
+    `antecedents_per_side` has a row for each column: its upper bounds or values, and its lower
+    bounds. An antecedent may hold one of each.
+    """
+    sides = antecedents_per_side.reshape(len(consequents_per_column), -1)
+    sets, rules = count_sets(sides.ravel(), maxx), [0] * maxx
+    base = int(sides.max(initial=0)) + 1
+    kinds, kind_of = np.unique(sides @ base ** np.arange(sides.shape[1]), return_inverse=True)
+    consequents_with = np.bincount(kind_of, weights=consequents_per_column)
+    for kind, consequents in zip(kinds.tolist(), consequents_with.tolist(), strict=True):
+        # Dividing by each side's (1 + k x) leaves the antecedents that avoid the column.
+        antecedents = sets.copy()
+        for k, size in product(divmod(kind, base), range(1, maxx + 1)):
+            antecedents[size] -= k * antecedents[size - 1]
+        rules = [
+            sum_ + int(consequents) * n for sum_, n in zip(rules, antecedents[1:], strict=True)
+        ]
     return rules

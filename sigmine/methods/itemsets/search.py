@@ -47,4 +47,5 @@ def _as_rules(query: ItemsetQuery) -> RuleQuery:
         by=query.by,
         filter="significant",
         min_count=query.min_count,
+        on_known_rows=False,
     )

@@ -12,13 +12,14 @@ from libc.string cimport memset
 from sigmine.engine.branch cimport Branch
 from sigmine.engine.counter cimport only
 from sigmine.engine.cover cimport Cover
-from sigmine.stats.fisher cimport log_point, table_of
-from sigmine.methods.itemsets.significance cimport is_redundant, itemset_log_p, splits
+from sigmine.engine.index cimport total_of
 from sigmine.engine.kernels cimport (
-    COLUMN, COUNT, EXTENDS, FIELDS, LITERAL, TOTAL, field, set_bit, words_for
+    COUNT, EXTENDS, FIELDS, LITERAL, SLOT, field, same_column, set_bit, words_for
 )
 from sigmine.engine.ranking cimport Entry, may_enter, score_of
 from sigmine.engine.walker cimport Walker, is_mine, reports
+from sigmine.methods.itemsets.significance cimport is_redundant, itemset_log_p, splits
+from sigmine.stats.fisher cimport log_point, table_of
 
 
 @cython.final
@@ -42,10 +43,11 @@ cdef class ItemsetWalker(Walker):
             count = branch.counts[lane]
             self.path[length] = field(branch.lanes, LITERAL)[lane]
             if (count < self.bounds.need_by_literal[self.path[length]]
-                    or field(branch.lanes, COLUMN)[lane] == branch.column):
+                    or same_column(field(branch.lanes, SLOT)[lane], branch.slot)):
                 continue
             if reports(self, length):
-                self.consider(length + 1, count, branch.rows, field(branch.lanes, TOTAL)[lane])
+                total = total_of(self.index, self.path[length])
+                self.consider(length + 1, count, branch.rows, total)
             # Where either of the last two items is implied, every larger itemset is redundant.
             if count < min(branch.rows, field(branch.lanes, COUNT)[lane]):
                 branch.changed[lane], branch.changed[(EXTENDS - COUNT) * stride + lane] = count, 1
@@ -60,7 +62,7 @@ cdef class ItemsetWalker(Walker):
         """Test the itemset on the path, given the counts of its last item and of the others."""
         cdef double critical = self.bounds.log_critical[size - 2]
         cdef double limit = self.bounds.log_limit(critical)
-        cdef Entry itemset = Entry(0, 0, count, cover, total, size)
+        cdef Entry itemset = Entry(0, 0, count, cover, total, self.index.rows, size)
         if not self.has_chance(&itemset, limit):
             return 0
         self.counter.focus(self.path, size)
@@ -88,7 +90,7 @@ cdef class ItemsetWalker(Walker):
         return self.has_chance(itemset, limit)
 
     cdef bint has_chance(self, Entry *itemset, double limit) noexcept nogil:
-        itemset.score = score_of(self.ranking, itemset.count, itemset.cover, itemset.total)
+        itemset.score = score_of(self.ranking, itemset)
         return (
             <int64_t>itemset.count * self.index.rows > <int64_t>itemset.cover * itemset.total
             and may_enter(self.ranking, itemset)

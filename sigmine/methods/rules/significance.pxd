@@ -1,12 +1,12 @@
 # cython: infer_types=True
-"""The tests that one rule must pass. The counter is focused on its antecedent, then consequent."""
+"""One rule against its generalisations, in one round. The counter is focused on the rule."""
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t
 
 from sigmine.engine.counter cimport Counter, only
-from sigmine.stats.fisher cimport Table, log_point, table_of, worse_log_p
 from sigmine.engine.index cimport MOST_LITERALS
+from sigmine.stats.fisher cimport Table, log_point, table_of, worse_log_p
 
 
 cdef inline uint64_t antecedent(Counter counter) noexcept nogil:
@@ -33,6 +33,10 @@ cdef inline int fill_table(Counter counter, uint64_t general, int64_t count, int
 
 cdef inline double round_log_p(Counter counter, int64_t count, int64_t cover, double limit,
                                const Table *without_last) except? -1 nogil:
+    """The largest log p-value of the Fisher tests, or something above `limit` if it is.
+
+    `without_last` is NULL or the table against the antecedent less its last item.
+    """
     cdef Table tables[MOST_LITERALS]
     cdef double points[MOST_LITERALS]
     cdef int weakest = 0
@@ -53,19 +57,6 @@ cdef inline double round_log_p(Counter counter, int64_t count, int64_t cover, do
     for number in range(generalisations(counter)):
         if number != weakest:
             log_p = worse_log_p(&counter.index.factorials, tables[number], points[number], log_p)
-    return log_p
-
-
-cdef inline double rule_log_p(Counter counter, int64_t count, int64_t cover, double limit,
-                              const Table *without_last) except? -1 nogil:
-    """The rule's log p-value if it is at most `limit`, and otherwise something above `limit`.
-
-    `without_last` is NULL or the table against the antecedent less its last item.
-    """
-    cdef double log_p = round_log_p(counter, count, cover, limit, without_last)
-    while log_p <= limit and counter.next_round():
-        count, cover = counter.count(only(counter.size) - 1), counter.count(antecedent(counter))
-        log_p = max(log_p, round_log_p(counter, count, cover, limit, NULL))
     return log_p
 
 

@@ -1,0 +1,17 @@
+cimport cython
+from libc.stdint cimport int32_t
+
+from sigmine.parallel.buffer cimport Buffer
+from sigmine.stats.fisher cimport Margins
+
+
+@cython.final
+cdef class GroupedTest:
+    cdef const int32_t[::1] strata, groups  # of each cell
+    cdef size_t stratum_count
+    cdef Buffer memory
+
+    cdef double log_p(self, const Margins *cells) noexcept nogil
+
+
+cdef double least_grouped_log_p(double count, double expected, double squares) noexcept nogil
