@@ -6,12 +6,13 @@ from sigmine.parallel.runner import Progress, Runner, ThreadRunner
 
 if TYPE_CHECKING:
     from distributed import Client
+    from distributed.deploy import Cluster
 
 
 def open_runner(
     threads: int | None = None,
     time_limit: float | None = None,
-    scheduler: "str | Client | None" = None,
+    scheduler: "str | Client | Cluster | None" = None,
     progress: Progress | None = None,
 ) -> Runner:
     """Threads of this process, or the workers of a Dask scheduler if one is given."""

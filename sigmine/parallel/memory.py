@@ -3,14 +3,14 @@
 import math
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from sigmine.errors import ResourceError
+from sigmine.parallel.cgroups import memory_limits
 
 _ALWAYS_FITS = 32 * 2**20  # not worth asking the system about
-_PROC = Path("/proc")
-_CGROUPS = Path("/sys/fs/cgroup")
+_USAGE = Path("/proc/self/statm")
 
 
 def require_memory(needed: int, job: str, advice: Callable[[int], str]) -> None:
@@ -24,14 +24,16 @@ def require_memory(needed: int, job: str, advice: Callable[[int], str]) -> None:
 
 def free_memory() -> int:
     """The bytes left under the tightest of physical memory, cgroup limits and `ulimit -v`."""
-    if sys.platform == "win32":
-        return sys.maxsize
+    if sys.platform != "linux":
+        import psutil
+
+        return max(psutil.virtual_memory().total - psutil.Process().memory_info().rss, 0)
     import resource
 
     page = os.sysconf("SC_PAGE_SIZE")
-    usage = _words(_PROC / "self/statm") or ["0", "0"]
+    usage = _USAGE.read_bytes().split() if _USAGE.exists() else [b"0", b"0"]
     mapped, resident = int(usage[0]) * page, int(usage[1]) * page
-    free = min([os.sysconf("SC_PHYS_PAGES") * page, *_cgroup_limits()]) - resident
+    free = min([os.sysconf("SC_PHYS_PAGES") * page, *memory_limits()]) - resident
     address_space = resource.getrlimit(resource.RLIMIT_AS)[0]
     if address_space != resource.RLIM_INFINITY:
         free = min(free, address_space - mapped)
@@ -40,20 +42,3 @@ def free_memory() -> int:
 
 def format_bytes(size: int) -> str:
     return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{math.ceil(size / 1e6)} MB"
-
-
-def _cgroup_limits() -> Iterator[int]:
-    """The limits of this process's control groups and their ancestors, in versions 1 and 2."""
-    for membership in _words(_PROC / "self/cgroup"):
-        group = Path(membership.rpartition(":")[2].lstrip("/"))
-        for folder in (group, *group.parents):
-            limits = _words(_CGROUPS / folder / "memory.max")
-            limits += _words(_CGROUPS / "memory" / folder / "memory.limit_in_bytes")
-            yield from (int(limit) for limit in limits if limit.isdigit())
-
-
-def _words(path: Path) -> list[str]:
-    try:
-        return path.read_text().split()
-    except OSError:
-        return []

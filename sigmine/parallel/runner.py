@@ -10,6 +10,9 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from typing import Protocol, Self, TypeVar
 
+from sigmine.errors import ResourceError
+from sigmine.parallel.cgroups import processor_quotas
+
 Task = TypeVar("Task")
 Hint = TypeVar("Hint")
 Part = TypeVar("Part")
@@ -93,10 +96,9 @@ def task_sizes(tasks: Sequence[object], weights: Iterable[float] | None) -> list
 
 
 def usable_cores() -> int:
-    """The number of cores that this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that this process may run on, or as many as its quota of time keeps busy."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min([cores or 1, *map(math.ceil, processor_quotas())])
 
 
 class ThreadRunner(Runner):
@@ -127,11 +129,11 @@ class ThreadRunner(Runner):
         sizes = task_sizes(tasks, weights)
         started, done, total = 0, 0, sum(sizes)
 
-        def work() -> None:
+        def work(number: int) -> None:
             nonlocal started, done
             while True:
                 with lock:
-                    if stop[0] or started == len(tasks):
+                    if stop[0] or started == len(tasks) or number >= self.workers:
                         return
                     task, size, task_hint = tasks[started], sizes[started], hint()
                     started += 1
@@ -143,8 +145,12 @@ class ThreadRunner(Runner):
         stop[0] = timed and self._out_of_time()
         running = set()
         try:
-            for _ in range(min(self.workers, len(tasks))):
-                running.add(self._pool.submit(copy_context().run, work))
+            with lock:
+                try:
+                    for number in range(min(self.workers, len(tasks))):
+                        running.add(self._pool.submit(copy_context().run, work, number))
+                except RuntimeError:  # the pool keeps this work, but its number now ends it
+                    self._make_do_with(len(running))
             while running:
                 ended, running = wait(running, POLL_SECONDS, FIRST_EXCEPTION)
                 for worker in ended:
@@ -158,3 +164,10 @@ class ThreadRunner(Runner):
 
     def close(self) -> None:
         self._pool.shutdown()
+
+    def _make_do_with(self, threads: int) -> None:
+        if not threads:
+            raise ResourceError(
+                "Cannot start a thread: this process is at its limit of threads or of memory."
+            ) from None
+        self.workers = threads

@@ -10,10 +10,11 @@ import time
 
 import numpy as np
 import pytest
-from distributed import Client
+from distributed import Client, LocalCluster, get_worker
 
 import sigmine
-from sigmine.errors import ResourceError
+from sigmine.errors import OptionError, ResourceError
+from sigmine.parallel.cluster import ClusterRunner
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
@@ -99,6 +100,76 @@ def test_results_equal_the_local_ones_even_if_a_worker_is_killed(cluster, table,
     assert len(cluster.workers) == 1
     assert list(found) == expected
     wait_until(lambda: len(cluster.client.nthreads()) == 1)
+
+
+def test_a_search_outlives_the_only_worker_that_holds_the_data(cluster, table):
+    """Dask's memory manager may leave one copy. Here none is left."""
+    first = list(cluster.workers)
+
+    def replace_the_workers(stage, done, total):
+        if 0 < done < total and cluster.workers == first:
+            while cluster.workers:
+                cluster.workers.pop().kill()
+            wait_until(lambda: not cluster.client.nthreads())
+            cluster.scale_to(1)
+
+    found = sigmine.mine(table, scheduler=cluster.client, progress=replace_the_workers)
+    assert len(cluster.workers) == 1
+    assert list(found) == list(sigmine.mine(table))
+
+
+@pytest.fixture
+def empty():
+    """A cluster with no workers yet. Those to come are threads of this process."""
+    with LocalCluster(
+        n_workers=0,
+        threads_per_worker=1,
+        processes=False,
+        host="127.0.0.1",
+        protocol="tcp://",
+        dashboard_address="127.0.0.1:0",
+    ) as cluster:
+        yield cluster
+
+
+def test_an_adaptive_cluster_may_start_empty(empty, table):
+    empty.adapt(minimum=0, maximum=1, interval="50 ms", wait_count=1000)
+    assert list(sigmine.mine(table, scheduler=empty)) == list(sigmine.mine(table))
+    assert empty.status.name == "running"
+
+
+class Where:
+    def run(self, task, hint, stop):
+        time.sleep(0.02)
+        return get_worker().address
+
+
+def test_a_worker_that_joins_later_gets_its_share(empty):
+    def collect(worker):
+        workers.append(worker)
+        if len(workers) == 1:
+            empty.scale(2)
+            empty.wait_for_workers(2)
+
+    workers = []
+    empty.scale(1)
+    with ClusterRunner(empty) as runner:
+        assert runner.run(Where(), range(100), collect, hint=int, stage="Where")
+        assert runner.workers == 2
+    assert sum(worker != workers[0] for worker in workers) >= 20
+
+
+def test_the_wait_for_a_worker_ends(empty, table):
+    with pytest.raises(ResourceError, match="has no workers"):
+        sigmine.mine(table, scheduler=empty, time_limit=0.2)
+
+
+def test_what_is_no_scheduler_is_refused(empty, table):
+    with Client(empty, set_as_default=False) as closed:
+        pass
+    for scheduler in (8786, closed):
+        with pytest.raises(OptionError, match="client"):
+            sigmine.mine(table, scheduler=scheduler)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from sigmine.errors import ResourceError
 from sigmine.parallel.runner import ThreadRunner
 from sigmine.wording import OPTION_SPELLING, option
 
@@ -67,3 +68,31 @@ def test_a_task_spells_options_as_its_caller_does():
     _, parts = run(ThreadRunner(2), ["advise"] * 4)
     OPTION_SPELLING.reset(before)
     assert [part[0] for part in parts] == ["TOP"] * 4
+
+
+@pytest.fixture
+def allow_threads(monkeypatch):
+    def allow(count):
+        starts = [threading.Thread.start] * count
+
+        def start(thread):
+            if not starts:
+                raise RuntimeError("can't start new thread")
+            starts.pop()(thread)
+
+        monkeypatch.setattr(threading.Thread, "start", start)
+
+    return allow
+
+
+def test_the_threads_that_could_start_do_all_the_work(allow_threads):
+    allow_threads(2)
+    done, parts = run(ThreadRunner(8), range(50))
+    assert done
+    assert sorted(part[0] for part in parts) == list(range(50))
+
+
+def test_it_is_an_error_if_no_thread_can_start(allow_threads):
+    allow_threads(0)
+    with pytest.raises(ResourceError, match="Cannot start a thread"):
+        run(ThreadRunner(2), "abc")
