@@ -1,5 +1,6 @@
 """The wording that messages share."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 
@@ -59,6 +60,12 @@ def huge(number: int) -> str:
 
 def percent(share: float) -> str:
     return f"{100 * share:.4g}%"
+
+
+def level_text(level: float) -> str:
+    """A confidence level, with the digits that tell it from 100%."""
+    digits = 1 - math.floor(math.log10(max(100 * (1 - level), 1e-12)))
+    return f"{100 * level:.{max(digits, 1)}f}".rstrip("0").rstrip(".") + "%"
 
 
 def find_column(wanted: str | int, names: Sequence[str], source: str) -> int:

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from sigmine.cli.group import cli
 from sigmine.cli.options import as_flag
-from sigmine.wording import did_you_mean, option, plural
+from sigmine.wording import did_you_mean, level_text, option, plural
 
 
 @pytest.mark.parametrize(
@@ -35,3 +35,7 @@ def test_plurals():
 def test_near_names_keep_their_case():
     assert did_you_mean("agee", ["Age", "income"]) == " Did you mean 'Age'?"
     assert did_you_mean("zzz", ["Age"]) == ""
+
+
+def test_a_level_never_passes_for_another():
+    assert list(map(level_text, [0.95, 0.99985, 1 - 5e-9])) == ["95%", "99.985%", "99.9999995%"]

@@ -7,7 +7,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from sigmine.columns.cells import fold
 from sigmine.errors import OptionError
+from sigmine.items.bounds import Bound
 from sigmine.items.codebook import Codebook
 from sigmine.items.dataset import Dataset
 from sigmine.items.literals import LiteralNames
@@ -28,16 +30,42 @@ class Literals:
     ) -> None:
         self.names = LiteralNames(dataset.item_names)
         self.columns = np.tile(dataset.item_columns, 2)
+        self.sides = np.tile(dataset.item_sides, 2)
         self._items = len(dataset.item_names)
+        self._ignore_case = codebook.ignore_case
         # A column that was left out has no items, but naming it or its values is no mistake.
         self._column_items = {column.name: range(0) for column in codebook.columns}
         self._unread = tuple(column + sign for column in codebook.excluded for sign in "=<>")
-        self._column_items |= {column.name: column.items for column in dataset.columns}
-        occurs = item_counts > 0
+        for column in dataset.columns:  # the options of a list follow each other
+            earlier = self._column_items.get(name := column.question or column.name)
+            self._column_items[name] = range((earlier or column.items).start, column.items.stop)
+
+        # Each item of a pair is the other's negation: the two values of a column, or of a cut.
+        occurs, is_bound = item_counts > 0, np.zeros(self._items, np.bool_)
+        cuts = [np.reshape(column.items, (2, -1)).T for column in dataset.columns if column.is_cut]
+        for pairs in cuts:
+            is_bound[pairs] = True
         values = np.bincount(dataset.item_columns, weights=occurs)[dataset.item_columns]
-        self._pairs = np.flatnonzero(occurs & (values == 2)).reshape(-1, 2)
-        has_negation = occurs & (item_counts < dataset.rows) & (values != 2)
+        two_valued = np.flatnonzero(occurs & (values == 2) & ~is_bound).reshape(-1, 2)
+        self._pairs = np.concatenate([two_valued, *cuts])
+        has_negation = occurs & (item_counts < dataset.rows) & (values != 2) & ~is_bound
         self._exists = np.concatenate([occurs, has_negation])
+        # Literals that differ only in their cut point share a shape.
+        by_side = 2 * (self._items + dataset.item_columns) + dataset.item_sides
+        self.shapes = np.where(
+            np.tile(is_bound, 2), np.tile(by_side, 2), np.arange(2 * self._items)
+        )
+
+    def find(self, name: str) -> int | None:
+        """The literal that a user means by this name. A negation in a pair is the other item."""
+        literal = self.names.find(name)
+        if literal is None:
+            item = name.removeprefix(self.names.prefix)
+            if not (alike := self._spelt_like(item)):
+                return None
+            literal = alike[0] + self._items * (item != name)
+        other = self._pairs[:, ::-1][self._pairs == literal - self._items]
+        return int(other[0]) if len(other) else literal
 
     def remaining(self, exclude: Sequence[str]) -> Mask:
         """The literals that occur and are not excluded. An item takes its negation with it."""
@@ -58,18 +86,23 @@ class Literals:
         chosen[self._pairs] |= chosen[self._items + self._pairs[:, ::-1]]
         return chosen
 
-    def plain(self, literal: int) -> int:
-        """The literal itself, but in a two-valued column a negation is the other value."""
-        other = self._pairs[:, ::-1][self._pairs == literal - self._items]
-        return int(other[0]) if len(other) else literal
-
     def per_column(self, mask: Mask) -> NDArray[np.int64]:
         """How many of the mask's literals, or items, each column has."""
         columns = self.columns[: len(mask)][mask]
         return np.bincount(columns, minlength=self.columns.max(initial=0) + 1)
 
+    def per_side(self, mask: Mask) -> NDArray[np.int64]:
+        """The same, with a column's lower bounds apart from its other literals."""
+        return np.column_stack([self.per_column(mask & (self.sides == side)) for side in (0, 1)])
+
     def matches(self, pattern: str) -> bool:
         return self._literals_of(pattern) is not None
+
+    def hint(self, name: str) -> str:
+        """A sentence to append to the complaint that nothing has this name."""
+        if re.search("<(?!=)|>=", name) and re.split("[<>]", name)[0].strip() in self._column_items:
+            return " A bound is written with <= or >."
+        return did_you_mean(name, [*self._column_items, *self.names.items])
 
     def allow(self, patterns: Iterable[str]) -> None:
         """Let these patterns match nothing."""
@@ -78,7 +111,7 @@ class Literals:
     def _matching(self, keyword: str, pattern: str) -> Mask:
         literals = self._literals_of(pattern)
         if literals is None:
-            hint = did_you_mean(pattern, [*self._column_items, *self.names.items])
+            hint = self.hint(pattern)
             raise OptionError(f"{option(keyword, pattern)} matches no column or item.{hint}")
         return literals
 
@@ -96,11 +129,23 @@ class Literals:
         columns = [pattern] if pattern in self._column_items else []
         if pattern in names:
             items[names.index(pattern)] = True
+        elif not columns and (alike := self._spelt_like(pattern)):
+            items[alike] = True
         elif not columns:
-            glob = re.compile(fnmatch.translate(pattern)).match
+            glob = re.compile(fnmatch.translate(pattern), re.IGNORECASE * self._ignore_case).match
             items = np.fromiter(map(bool, map(glob, names)), np.bool_, self._items)
             columns = list(filter(glob, self._column_items))
         for column in columns:
             span = self._column_items[column]
             items[span.start : span.stop] = True
         return items if columns or items.any() or pattern.startswith(self._unread) else None
+
+    def _spelt_like(self, name: str) -> list[int]:
+        """The items that `age > 30.0` or `ill=True` stands for, or any name if case is ignored."""
+        if bound := Bound.parse(name, self._column_items):
+            name = str(bound)
+        if self._ignore_case:
+            return [at for at, item in enumerate(self.names.items) if fold(item) == fold(name)]
+        spelling = re.sub("(?i)=(true|false)$", lambda value: value[0].lower(), name)
+        item = self.names.find(spelling)
+        return [] if item is None or item >= self._items else [item]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 from sigmine.errors import OptionError
-from sigmine.options.checks import instance, number, risk, share, whole
+from sigmine.options.checks import instance, number, risk, share, tokens, whole
 from sigmine.options.choices import (
     MAX_ANTECEDENT_ITEMS,
     MAX_ITEMSET_SIZE,
@@ -23,6 +23,7 @@ MAX_M_ESTIMATE = 1_000_000
 MAX_TOP = 2**31 - 1
 MAX_PERMUTATIONS = 10_000_000
 PERMUTATION_SIZE = 3  # ctarone's default size limit under the permutation test
+BASKET_SIZE, NOTHING = "basket-size", "none"  # what can be allowed for, other than a column
 
 _seconds = number("a number of seconds above 0", lambda x: x > 0)
 _ratio = number("a number of at least 0", lambda x: x >= 0)
@@ -83,7 +84,31 @@ class _Counted(Settings, section="Limits"):
     )
 
 
-class RuleSettings(Settings, section="Search"):
+class AllowingOptions(Settings, section="Allowing for"):
+    """What the tests of a rule allow for."""
+
+    adjust_for: Sequence[str] = option(
+        (),
+        "Also test within the values of a column, or of basket-size; or none.",
+        "COLUMN",
+        tokens,
+        "Adjusted for",
+    )
+    group_by: str | None = option(
+        None,
+        "Also test with this column's groups, such as customers, as the units; or none.",
+        "COLUMN",
+        lambda _, column: str(column),
+        "Grouped by",
+        shown="recognised",
+    )
+
+    @property
+    def factors(self) -> Sequence[str]:
+        return () if self.adjust_for == (NOTHING,) else self.adjust_for
+
+
+class RuleSettings(AllowingOptions, section="Search"):
     """What orders any list of rules."""
 
     by: Measure = option("leverage", "Measure to rank by.", label="Ranked by")
@@ -151,7 +176,7 @@ class MineSettings(SearchSettings):
     )
 
 
-class EvaluateSettings(Settings, section="Testing"):
+class EvaluateSettings(AllowingOptions, section="Testing"):
     """How given rules are tested on rows that played no part in finding them."""
 
     correction: HoldoutCorrection = _correction(
@@ -166,6 +191,14 @@ class EvaluateSettings(Settings, section="Testing"):
     )
     seed: int = option(0, "Seed for choosing rows.", "N", whole(0))
     show_rejected: bool = option(False, "List the rules that fail the test too.")
+
+    def check_together(self) -> None:
+        super().check_together()
+        if self.split_by and self.group_by not in (None, NOTHING):
+            raise OptionError(
+                f"Give {spelt('split_by')}, which tests one row of each group, or "
+                f"{spelt('group_by')}, which tests them all, but not both."
+            )
 
 
 class TestedSettings(EvaluateSettings, RuleSettings):

@@ -18,6 +18,7 @@ from sigmine.results import sentences
 from sigmine.results.run import Data, Run, Search, as_dict
 from sigmine.results.writable import FORMAT_VERSION, NOTEBOOK_ROWS, Chosen, Tabular, choose_columns
 from sigmine.version import __version__
+from sigmine.wording import quote
 
 if TYPE_CHECKING:
     from sigmine.results.fields import Fields
@@ -35,8 +36,10 @@ def pick(arrays: Any, positions: NDArray[Any]) -> Any:
         return None if arrays is None else arrays[positions]
     if isinstance(arrays, list):
         return [arrays[at] for at in positions.tolist()]
+    if isinstance(arrays, dict):
+        return {name: pick(values, positions) for name, values in arrays.items()}
     members = arrays._asdict() if hasattr(arrays, "_asdict") else vars(arrays)
-    return type(arrays)(**{name: pick(values, positions) for name, values in members.items()})
+    return type(arrays)(**pick(members, positions))
 
 
 def p_columns(
@@ -79,9 +82,27 @@ class Result(Tabular, Sequence[Record]):
         return self.run.search.selected_from or len(self)
 
     @property
-    @abstractmethod
     def guarantee(self) -> str:
-        """What is promised about these results, in one sentence."""
+        """What is promised about these results, in a sentence. Of none, nothing is said."""
+        if not len(self):
+            return ""
+        if column := self.run.data.ungrouped:
+            return (
+                f"Nothing is guaranteed: column {quote(column)} repeats, and rows that share its "
+                f"value are unlikely to be independent. {self._grouping_advice(column)}"
+            )
+        return self._promise()
+
+    @abstractmethod
+    def _promise(self) -> str:
+        """The guarantee, where there are results and no sign of dependent rows."""
+
+    def _grouping_advice(self, column: str) -> str:
+        return "Keep one row for each, or use sigmine mine, which can allow for it."
+
+    def _saved_columns(self) -> dict[str, OutputColumn]:
+        """What only the JSON has, so that it can be loaded whole."""
+        return {"log10_p_adjusted": PValues(self.log_p_adjusted).log10()}
 
     @property
     @abstractmethod
@@ -135,7 +156,7 @@ class Result(Tabular, Sequence[Record]):
 
     def summary(self) -> list[str]:
         notes = [f"Note: {note}" for note in self.notes]
-        promise = [self.guarantee] if len(self) else []
+        promise = [self.guarantee] * bool(self.guarantee)
         part = [f"This is a selection of {len(self):,} of them."] * (self._found_count != len(self))
         return [sentences.reading(self.data), *notes, *self._findings(), *part, *promise]
 
@@ -217,8 +238,6 @@ class Result(Tabular, Sequence[Record]):
 
     def _batches(self, format: str, columns: Chosen) -> Iterator[Columns]:
         chosen = {name: self._all_columns[name] for name in self._names(format, columns)}
-        adjusted = self._all_columns["p_adjusted"]
-        if format == "json" and isinstance(adjusted, PValues):
-            chosen["log10_p_adjusted"] = adjusted.log10()
+        chosen |= self._saved_columns() if format == "json" else {}
         for start in range(0, len(self) or 1, BATCH_ROWS):
             yield take_rows(chosen, start, start + BATCH_ROWS)

@@ -17,9 +17,11 @@ Find = Callable[[str], int | None]
 class Fields:
     """The records of a JSON array, a field at a time. Damage raises ValueError."""
 
-    def __init__(self, records: msgspec.Raw, types: Mapping[str, Any]) -> None:
+    def __init__(
+        self, records: msgspec.Raw, types: Mapping[str, Any], implied: Mapping[str, Any]
+    ) -> None:
         # Infinities are saved as null, and a field that only some commands give may be absent.
-        fields = [(name, kind | None, None) for name, kind in types.items()]
+        fields = [(name, kind | None, implied.get(name)) for name, kind in types.items()]
         struct = msgspec.defstruct("Record", fields, gc=False)
         self._records = msgspec.json.decode(records, type=list[struct])  # type: ignore[valid-type]
         self._types = types
@@ -29,7 +31,10 @@ class Fields:
         kind = self._types[name]
         if kind in (float, float | None):
             return np.array(list(map(attrgetter(name), self._records)), np.float64)
-        return np.array(self._values(name), np.int64 if kind is int else np.bool_)
+        return np.array(self._values(name), np.int64 if kind in (int, int | None) else np.bool_)
+
+    def has(self, name: str) -> bool:
+        return any(getattr(record, name) is not None for record in self._records[:1])
 
     def log_p(self, name: str = "log10_p") -> NDArray[np.float64]:
         log10 = np.array(self._values(name), np.float64)

@@ -17,6 +17,9 @@ class Data:
     layout: str
     name: str
     description: str
+    strata: int | None = None
+    groups: int | None = None
+    ungrouped: str | None = None  # a column of repeated customers that nothing allowed for
     fingerprints: list[str] | None = None  # of the data sets that had a part in choosing rules
 
 

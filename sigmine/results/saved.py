@@ -11,6 +11,7 @@ import msgspec
 from sigmine.errors import DataError, SigmineError
 from sigmine.results.base import Result
 from sigmine.results.fields import Fields
+from sigmine.results.migrations import migrate
 from sigmine.results.run import Run
 from sigmine.results.writable import FORMAT_VERSION
 
@@ -26,7 +27,15 @@ def read_result(path: str | os.PathLike[str], class_of: ClassOf) -> Result[Any]:
         return _restore(members, class_of(msgspec.json.decode(members["command"], type=str)))
     except KeyError as error:
         raise DataError(f"{path} is damaged: it lacks {error}.") from error
-    except (ValueError, TypeError, ArithmeticError, IndexError, RecursionError, SigmineError) as e:
+    except (
+        ValueError,
+        TypeError,
+        ArithmeticError,
+        AttributeError,
+        IndexError,
+        RecursionError,
+        SigmineError,
+    ) as e:
         raise DataError(f"{path} is damaged: {str(e).rstrip('.')}.") from e
 
 
@@ -44,9 +53,9 @@ def _members(path: Path) -> dict[str, msgspec.Raw]:
             f"{path} is damaged, or is not a JSON result of sigmine ({reason}). "
             "Save one with -o rules.json."
         ) from error
-    if version != FORMAT_VERSION:
+    if not 1 <= version <= FORMAT_VERSION:
         raise DataError(
-            f"{path} has format version {version}, and this sigmine reads version "
+            f"{path} has format version {version}, and this sigmine reads versions 1 to "
             f"{FORMAT_VERSION}.{' Upgrade sigmine to load it.' * (version > FORMAT_VERSION)}"
         )
     return members
@@ -55,6 +64,7 @@ def _members(path: Path) -> dict[str, msgspec.Raw]:
 def _restore(members: dict[str, msgspec.Raw], kind: type[Result[Any]]) -> Result[Any]:
     records = members.pop(kind.key)
     document = {name: msgspec.json.decode(value) for name, value in members.items()}
+    implied = migrate(document)
     settings, data, search = get_args(get_type_hints(kind)["run"])
     saved = msgspec.convert(document["settings"], dict[str, Any])
     for name in _BEHIND_THE_GUARANTEE:
@@ -70,7 +80,8 @@ def _restore(members: dict[str, msgspec.Raw], kind: type[Result[Any]]) -> Result
     if run.data.rows < 1:
         raise ValueError("its number of rows is impossible")
     types = get_type_hints(kind.record)
-    stored = {name: types[name] for name in kind.stored or types}
-    result = kind._restore(run, document, Fields(records, stored | {"log10_p_adjusted": float}))
+    stored = {name: types.get(name, int) for name in kind.stored or types}
+    fields = Fields(records, stored | {"log10_p_adjusted": float}, implied)
+    result = kind._restore(run, document, fields)
     result.summary()  # so that figures which contradict each other are reported now
     return result

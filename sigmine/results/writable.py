@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import polars
     import pyarrow
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 NOTEBOOK_ROWS = 20
 
 Chosen: TypeAlias = str | Sequence[str] | None

@@ -16,10 +16,10 @@ LogP = NDArray[np.float64]
 _ROUNDING = 1e-9
 
 ANY_FALSE = (
-    "If {given}, the risk that even one of these {noun} is due to chance is at most {alpha}."
+    "If {given}, the risk that even one of these {noun} is due to {cause} is at most {alpha}."
 )
 _FALSE_SHARE = (
-    "If {given}, the expected share of these {noun} that are due to chance is at most {alpha}."
+    "If {given}, the expected share of these {noun} that are due to {cause} is at most {alpha}."
 )
 _NO_BOUND = (
     "Nothing is guaranteed: with no correction for the number of {noun} tested, false {noun} are "
@@ -38,8 +38,14 @@ class Correction:
     def __init__(self, title: str, promise: str = ANY_FALSE) -> None:
         self.title, self._promise = title, promise
 
-    def guarantee(self, noun: str, alpha: float, given: str = "the rows are independent") -> str:
-        return self._promise.format(given=given, noun=noun, alpha=percent(alpha))
+    def guarantee(
+        self,
+        noun: str,
+        alpha: float,
+        given: str = "the rows are independent",
+        cause: str = "chance",
+    ) -> str:
+        return self._promise.format(given=given, noun=noun, cause=cause, alpha=percent(alpha))
 
 
 class WithinSearch(Correction):

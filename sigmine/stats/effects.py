@@ -13,7 +13,10 @@ MEASURES = ("support", "coverage", "confidence", "lift", "leverage")
 
 
 class Tables:
-    """Each rule's two-by-two table against all other rows.
+    """Each rule's counts among `rows` rows, of which `known` have a known consequent.
+
+    Odds and risk ratios are of this table, on the `complete` rows, where all the rule's columns
+    are known. A row with an unknown antecedent belongs on neither of its lines.
 
                      consequent   no consequent
     antecedent            a             b
@@ -21,24 +24,33 @@ class Tables:
     """
 
     def __init__(
-        self, count: ArrayLike, antecedent_count: ArrayLike, consequent_count: ArrayLike, rows: int
+        self,
+        count: ArrayLike,
+        antecedent_count: ArrayLike,
+        consequent_count: ArrayLike,
+        rows: int,
+        known: ArrayLike | None = None,
+        complete: ArrayLike | None = None,
+        complete_consequent: ArrayLike | None = None,
     ) -> None:
         self.rows = rows
-        self.a = np.asarray(count, dtype=np.int64)
-        self.nx = np.asarray(antecedent_count, dtype=np.int64)
-        self.ny = np.asarray(consequent_count, dtype=np.int64)
-        self.b = self.nx - self.a
-        self.c = self.ny - self.a
-        self.d = rows - self.nx - self.c
+        counts = np.broadcast_arrays(
+            count, antecedent_count, consequent_count, rows if known is None else known
+        )
+        self.a, self.nx, self.ny, self.k = (np.asarray(each, np.int64) for each in counts)
+        total = self.k if complete is None else np.asarray(complete)
+        hits = self.ny if complete_consequent is None else np.asarray(complete_consequent)
+        self.b, self.c = self.nx - self.a, hits - self.a
+        self.d = total - self.nx - self.c
 
     def fraction(self, name: str) -> tuple[ArrayLike, ArrayLike]:
         """The whole numerator and denominator of a measure."""
-        a, nx, ny, n = self.a, self.nx, self.ny, self.rows
+        a, nx, ny, k, n = self.a, self.nx, self.ny, self.k, self.rows
         if name in ("support", "coverage"):
             return (a if name == "support" else nx), n
         if name == "confidence":
             return a, nx
-        return (a * n, nx * ny) if name == "lift" else (a * n - nx * ny, n * n)
+        return (a * k, nx * ny) if name == "lift" else (a * k - nx * ny, k * n)
 
     def measure(self, name: str, m: float = 0) -> Values:
         """One of `MEASURES`, or its m-estimate."""
@@ -46,12 +58,16 @@ class Tables:
             return _ratio(*self.fraction(name))
         return self.m_confidence(m) if name == "confidence" else self.m_lift(m)
 
+    def adjusted(self, name: str, expected: Values) -> Values:
+        """Lift or leverage against the counts that the strata would give by themselves."""
+        return _ratio(self.a, expected) if name == "lift" else _ratio(self.a - expected, self.rows)
+
     def m_confidence(self, m: float) -> Values:
         """Confidence after adding m rows that hold the consequent at its overall rate."""
-        return _ratio(self.a + m * self.ny / self.rows, self.nx + m)
+        return _ratio(self.a + _ratio(m * self.ny, self.k), self.nx + m)
 
     def m_lift(self, m: float) -> Values:
-        return _ratio(self.m_confidence(m) * self.rows, self.ny)
+        return _ratio(self.m_confidence(m) * self.k, self.ny)
 
     def odds_ratio(self) -> Values:
         return _ratio(self.a * self.d, self.b * self.c)
@@ -60,7 +76,19 @@ class Tables:
         return _ratio(self.a * (self.c + self.d), self.c * self.nx)
 
     def conviction(self) -> Values:
-        return _ratio(self.nx * (self.rows - self.ny), self.rows * self.b)
+        return _ratio(self.nx * (self.k - self.ny), self.k * self.b)
+
+    def differs_from(self, other: "Tables", level: float) -> NDArray[np.bool_]:
+        """Where two confidences differ by more than chance, in a z-test with Yates's correction,
+        and by enough to matter: their odds are a quarter apart."""
+        mine, theirs = self.measure("confidence"), other.measure("confidence")
+        pooled = _ratio(self.a + other.a, self.nx + other.nx)
+        weight = 1 / np.maximum(self.nx, 1) + 1 / np.maximum(other.nx, 1)
+        z = _ratio(
+            abs(mine - theirs) - weight / 2, np.sqrt(pooled * (1 - pooled)) * np.sqrt(weight)
+        )
+        odds = _ratio(self.a * other.b, self.b * other.a)
+        return (z > _two_sided_z(level)) & ((odds >= 1.25) | (odds <= 1 / 1.25))
 
     def confidence_interval(self, level: float) -> Interval:
         """Wilson's score interval."""

@@ -72,9 +72,40 @@ def test_a_file_of_version_1_still_loads_and_applies(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "path", sorted(VERSION_1.parent.glob("*_v[0-9].json")), ids=lambda p: p.stem
+)
+def test_a_file_of_any_version_keeps_every_figure(path, reloaded):
+    written, loaded = json.loads(path.read_text()), sigmine.load(path)
+    entries = written[loaded.key]
+    for result in (loaded, reloaded(loaded)):
+        assert len(result) == len(entries) > 0
+        for record, entry in zip(result, entries, strict=True):
+            for name in entry.keys() & vars(record).keys():
+                value = getattr(record, name)
+                if entry[name] is None:
+                    assert not math.isfinite(value)
+                elif isinstance(value, float):
+                    assert value == pytest.approx(entry[name], rel=1e-12)
+                else:
+                    assert (list(value) if isinstance(value, tuple) else value) == entry[name]
+        for member in ("settings", "data", "search"):
+            kept = getattr(result, member)
+            assert {name: kept[name] for name in written[member]} == written[member]
+
+
+@pytest.mark.parametrize("level", ["95%", 7, None])
+def test_an_impossible_interval_level_is_damage(tmp_path, level):
+    document = json.loads(VERSION_1.with_name("holdout_v1.json").read_text())
+    document["search"]["interval_level"] = level
+    (tmp_path / "rules.json").write_text(json.dumps(document))
+    with pytest.raises(DataError, match=r"damaged.*interval_level"):
+        sigmine.load(tmp_path / "rules.json")
+
+
+@pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda d: d.update(format_version=2), "format version 2.*Upgrade"),
+        (lambda d: d.update(format_version=3), "format version 3.*Upgrade"),
         (lambda d: d.pop("format_version"), "not a JSON result"),
         (lambda d: d.update(command="apply"), "not a result that can be loaded"),
         (lambda d: d.pop("encoding"), "lacks 'encoding'"),

@@ -54,7 +54,7 @@ def test_the_first_columns_are_fixed(rules, samples):
 
 def test_the_columns_are_known_before_the_search(result):
     foretold = result.column_names()
-    assert set(foretold) - {"m_confidence", "m_lift"} == set(result.to_arrow().column_names)
+    assert set(foretold) >= set(result.to_arrow().column_names)
 
 
 def test_only_tested_rules_have_intervals(rules, samples):

@@ -50,3 +50,28 @@ def test_an_empty_result_explains_itself_without_coaching():
 
 def test_a_rule_space_may_be_too_large_for_a_float():
     assert [huge(1234), huge(166 * 10**21), huge(10**400)] == ["1,234", "1.66e23", "1.00e400"]
+
+
+def test_nothing_is_promised_of_an_empty_list():
+    noise = np.random.default_rng(1).integers(0, 2, (300, 6))
+    for result in (
+        sigmine.mine(noise, layout="table"),
+        sigmine.itemsets(noise, layout="table"),
+        sigmine.holdout(noise, layout="table", show_rejected=True),
+    ):
+        assert result.guarantee == ""
+        assert "at most 5%" not in said(result)
+
+
+def test_ctarone_speaks_of_products(samples):
+    assert (
+        "product, not about each" in sigmine.ctarone(samples / "machines.csv", "status").guarantee
+    )
+
+
+def test_the_items_read_are_those_of_the_file():
+    old = [["a", "b"], ["c"]] * 20
+    new = [["a", "b"], *([f"new {k}"] for k in range(9))]
+    assert "10 rows, 11 items" in said(sigmine.evaluate(sigmine.mine(old), new))
+    assert "50 rows, 12 items" in said(sigmine.holdout(old + new))
+    assert "40 rows, 3 items" in said(sigmine.holdout(old, holdout_file=new))

@@ -84,9 +84,12 @@ class Combinations(Result[Combination]):
         statistics = ["statistic", "best_subset_statistic", "best_subset"]
         return ["features", "higher_in", "p_adjusted", *statistics]
 
-    @property
-    def guarantee(self) -> str:
-        return Correction(self.run.settings.correction).guarantee(self.key, self.run.settings.alpha)
+    def _promise(self) -> str:
+        settings = self.run.settings
+        return Correction(settings.correction).guarantee(self.key, settings.alpha) + (
+            " That is a claim about each set's product, not about each feature in it: one strong "
+            "feature carries the sets that hold it."
+        )
 
     def _columns(self) -> dict[str, OutputColumn]:
         sets = self.sets

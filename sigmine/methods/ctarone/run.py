@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 
+from sigmine.methods.allowing import repeated_people
 from sigmine.methods.ctarone.feature_sets import NOTHING, Outcome
 from sigmine.methods.ctarone.features import check_exclude, find_classes, find_features
 from sigmine.methods.ctarone.rank_table import RankTable
@@ -47,6 +48,7 @@ def ctarone(data: object, settings: CtaroneSettings) -> Combinations:
     unlabelled = source.rows - table.rows
     described = ClassData(
         **describe(source, table.rows),
+        ungrouped=next(iter(repeated_people(classes.source)), None),
         features=table.features,
         classes=dict(zip(class_names, table.class_rows, strict=True)),
         rows_without_class=unlabelled,

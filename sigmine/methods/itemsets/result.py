@@ -56,8 +56,7 @@ class ItemsetList(Result[Itemset]):
     def shown(self) -> list[str]:
         return ["items", "count", "leverage", "lift", "p_value", "self_sufficient"]
 
-    @property
-    def guarantee(self) -> str:
+    def _promise(self) -> str:
         return FOR_ITEMSETS.guarantee("itemsets", self.run.settings.alpha)
 
     def _columns(self) -> dict[str, OutputColumn]:

@@ -23,7 +23,8 @@ class Matches(NamedTuple):
     fired: NDArray[np.int32]
     best_starts: NDArray[np.int64]
     best: NDArray[np.int32]
-    notes: Sequence[str]  # one is shown if every batch has it
+    notes: Sequence[str]
+    doubts: Sequence[str]  # one is shown if every batch has it
 
 
 class ScoredRow(NamedTuple):
@@ -53,7 +54,8 @@ class Applied(Tabular):
         self.rules = rules
         self._matches = batches
         self._rows = self._fired_on = self._advised = 0
-        self._notes: Sequence[str] = ()
+        self._notes: dict[str, None] = {}
+        self._doubts: Sequence[str] = ()
 
     def __iter__(self) -> Iterator[ScoredRow]:
         for batch in self._batches("jsonl", None):
@@ -65,12 +67,17 @@ class Applied(Tabular):
     def __repr__(self) -> str:
         return f"<Applied: rows scored by {plural(self._usable(), 'rule')}>"
 
+    @property
+    def notes(self) -> list[str]:
+        """What the last pass left out of the data, or found doubtful."""
+        return [*self._notes, *self._doubts]
+
     def summary(self) -> list[str]:
         """The totals of the last pass."""
         return [
             f"Applied {plural(self._usable(), 'rule')} to {plural(self._rows, 'row')}: some rule "
             f"fired for {self._fired_on:,}, and {self._advised:,} got a recommendation.",
-            *self._notes,
+            *(f"Note: {note}" for note in self.notes),
         ]
 
     def _usable(self) -> int:
@@ -89,7 +96,8 @@ class Applied(Tabular):
         texts = _RuleTexts(self.rules)
         self._rows = self._fired_on = self._advised = 0
         for matches in self._matches():
-            self._notes = [note for note in matches.notes if not self._rows or note in self._notes]
+            self._notes |= dict.fromkeys(matches.notes)
+            self._doubts = [d for d in matches.doubts if not self._rows or d in self._doubts]
             self._rows += len(matches.row_ids)
             self._fired_on += int(np.count_nonzero(np.diff(matches.fired_starts)))
             self._advised += int(np.count_nonzero(np.diff(matches.best_starts)))

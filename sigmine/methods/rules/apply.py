@@ -43,11 +43,11 @@ def _matches(saved: RuleSet, data: object, settings: ApplySettings) -> Iterator[
         if saved.codebook.columns:
             needed = np.append(required, optional[_readable(saved.codebook, batch)[optional]])
         ids, dataset = batch.row_ids(), encode(batch, saved.codebook, needed)
-        notes = unmatched_notes(dataset)
+        doubts = unmatched_notes(dataset)
         for rows, (starts, fired), (best_starts, best) in match_rules(rules, dataset, settings.top):
             if len(rules) < len(saved):
                 fired, best = positions[fired], positions[best]
-            yield Matches(ids[rows], starts, fired, best_starts, best, notes)
+            yield Matches(ids[rows], starts, fired, best_starts, best, batch.notes, doubts)
 
 
 def _readable(codebook: Codebook, table: Source) -> NDArray[np.bool_]:

@@ -3,20 +3,26 @@
 import time
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sigmine.errors import DataError
+from sigmine.errors import DataError, OptionError
 from sigmine.items.codebook import Codebook
 from sigmine.items.encoder import encode, fingerprint, unmatched_notes
-from sigmine.methods.rules.result import RuleSet
+from sigmine.methods.allowing import Allowance
+from sigmine.methods.rules.result import RuleSet, tables_of
 from sigmine.methods.rules.saved import RuleSource, items_of, load_rules, standing_rules
 from sigmine.methods.rules.tested import TestedData, TestedRules
 from sigmine.methods.rules.verdicts import Verdicts, independent_rows
-from sigmine.methods.steps import describe, runner_for
+from sigmine.methods.steps import count_items, describe, describe_labels, runner_for
 from sigmine.options.declare import takes
-from sigmine.options.settings import EvaluateSettings, TestedSettings
+from sigmine.options.settings import NOTHING, EvaluateSettings, TestedSettings
 from sigmine.read.reader import read
 from sigmine.read.source import Source
 from sigmine.results.run import Run
+from sigmine.stats.effects import Tables
+from sigmine.wording import option, plural, quote
+
+_CHANGES_NAMED = 5
 
 
 @takes(EvaluateSettings)
@@ -32,16 +38,16 @@ def evaluate(rules: RuleSource, data: object, given: EvaluateSettings) -> RuleSe
     """
     saved = load_rules(rules)
     past = saved.run.settings
-    carried = {name: getattr(past, name) for name in ("by", "m_estimate", "max_basket_size")}
-    settings = TestedSettings(**carried | vars(given))
+    carried = ("by", "m_estimate", "max_basket_size", "adjust_for")
+    settings = TestedSettings(**{name: getattr(past, name) for name in carried} | vars(given))
     source = read(data, settings, like=saved.codebook)
-    split_by = past.split_by if isinstance(past, TestedSettings) else None
-    if not given.is_given("split_by") and split_by in source.column_names:
-        settings = settings.changed(split_by=split_by)
+    settings, notes = _carry_groups(saved, settings, source)
+    candidates, positions = standing_rules(saved)
+    literals = np.append(candidates.antecedents, candidates.consequents)
+    allowance = _allowance(source, settings, bool((literals >= len(saved.names.items)).any()))
 
-    candidates, _ = standing_rules(saved)
-    needed = items_of(np.append(candidates.antecedents, candidates.consequents), saved)
-    tested = encode(independent_rows(source, settings), saved.codebook, needed)
+    rows = independent_rows(source, settings)
+    tested = allowance.label(encode(rows, saved.codebook, items_of(literals, saved)), rows)
     started = time.perf_counter()
     with runner_for(settings) as runner:
         verdicts = Verdicts(candidates, tested, settings, runner)
@@ -50,13 +56,59 @@ def evaluate(rules: RuleSource, data: object, given: EvaluateSettings) -> RuleSe
     these, earlier = _fingerprints(source, saved.codebook), saved.run.data.fingerprints or []
     described = TestedData(
         **describe(source),
-        items=len(saved.codebook.item_names),
+        **describe_labels(allowance, tested),
+        items=count_items(source, saved.codebook),
         holdout_rows=tested.rows,
         same_data=not these.isdisjoint(earlier),
         fingerprints=sorted(these.union(earlier)),
     )
-    run = Run("evaluate", settings, described, search, [*source.notes, *unmatched_notes(tested)])
-    return verdicts.result(TestedRules, run, saved.codebook)
+    measured = positions[: len(verdicts.counts.a)].astype(np.intp)
+    before = tables_of(saved.rules.take(measured), saved.run.data.rows)
+    changed = verdicts.counts.differs_from(before, 1 - settings.alpha / max(len(candidates), 1))
+    notes = [*source.notes, *notes, *unmatched_notes(tested)]
+    notes += _change_notes(saved.take(measured), before, verdicts.counts, changed)
+    run = Run("evaluate", allowance.recorded(settings), described, search, notes)
+    confidence = before.measure("confidence")
+    return verdicts.result(
+        TestedRules, run, saved.codebook, saved_confidence=confidence, changed=changed
+    )
+
+
+def _carry_groups(
+    saved: RuleSet, settings: TestedSettings, source: Source
+) -> tuple[TestedSettings, list[str]]:
+    """Unless told otherwise, group the rows as before, where they have the column for it."""
+    if settings.is_given("split_by") or settings.is_given("group_by"):
+        return settings, []
+    for keyword in ("split_by", "group_by"):
+        if column := getattr(saved.run.settings, keyword, None):
+            if column in (NOTHING, *source.column_names):
+                return settings.changed(**{keyword: column}), []
+            return settings, [f"There is no column {quote(column)} to group by, as the rules were."]
+    return settings, []
+
+
+def _allowance(source: Source, settings: TestedSettings, negates: bool) -> Allowance:
+    try:
+        return Allowance.settle(source, settings, negates)
+    except OptionError as error:
+        if not settings.factors:
+            raise
+        raise OptionError(f"{error} {option('adjust_for', NOTHING)} tests unadjusted.") from None
+
+
+def _change_notes(
+    rules: RuleSet, before: Tables, now: Tables, changed: NDArray[np.bool_]
+) -> list[str]:
+    """Name the rules whose confidence moved most, accepted or not."""
+    old, new = before.measure("confidence"), now.measure("confidence")
+    moved = sorted(np.flatnonzero(changed).tolist(), key=lambda at: -abs(new[at] - old[at]))
+    named = [
+        f"{rules.text(at)} from {old[at]:.1%} to {new[at]:.1%}" for at in moved[:_CHANGES_NAMED]
+    ]
+    named += [f"and {len(moved) - len(named):,} more"] * (len(moved) > len(named))
+    subject = f"The confidence of {plural(len(moved), 'rule')} clearly changed"
+    return [f"{subject}: {'; '.join(named)}."] if moved else []
 
 
 def _fingerprints(source: Source, codebook: Codebook) -> set[str]:

@@ -1,6 +1,5 @@
 """`explain`: one rule's tests, and why `mine` lists it or does not."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -11,30 +10,26 @@ from sigmine.engine.query import RuleQuery
 from sigmine.items.literals import NO_LITERAL
 from sigmine.items.patterns import negation_options
 from sigmine.methods.rules.arrays import MeasuredRules, Rules
-from sigmine.methods.rules.explanation import Explanation
+from sigmine.methods.rules.explanation import Explanation, Stratum, weakest_in_strata
 from sigmine.methods.rules.mine import Mining
 from sigmine.methods.rules.mined import MinedRules
 from sigmine.methods.rules.queries import exact
-from sigmine.methods.rules.result import Rule
-from sigmine.methods.rules.rule_text import WrittenRule, parse_rule
-from sigmine.methods.rules.search import find_rules, measure_rules, rule_tables
+from sigmine.methods.rules.result import Rule, tables_of
+from sigmine.methods.rules.rule_text import WrittenRule, item_names, parse_rule
+from sigmine.methods.rules.search import find_rules, measure_rules, stratum_tables
 from sigmine.methods.steps import Prepared, runner_for
 from sigmine.options.choices import Filter
 from sigmine.options.declare import takes
 from sigmine.options.settings import MineSettings
+from sigmine.output.columns import LN10
 from sigmine.output.spelling import p_text
 from sigmine.parallel.runner import Runner, ThreadRunner
 from sigmine.read.reader import read
-from sigmine.stats.effects import MEASURES, Tables
+from sigmine.read.source import Source
+from sigmine.stats.effects import MEASURES
 from sigmine.wording import option_name, plural
 
 _DEEPER_LISTS = (1_000, 10_000)  # where a rule that misses the top k is looked for
-
-_ROUNDS = {
-    "all": "",
-    "known": " on the rows where none of its columns is missing",
-    "nonempty": " on the baskets that hold some item outside it",
-}
 
 
 @takes(MineSettings)
@@ -51,6 +46,7 @@ def explain(data: object, rule: WrittenRule | Rule, settings: MineSettings) -> E
     written = (rule.antecedent, rule.consequent) if isinstance(rule, Rule) else rule
     source = read(data, settings)
     prepared = Prepared(source, settings, settings.exclude)
+    prepared.allowance.refuse(item_names(written, prepared.literals))
     excluded = prepared.codebook.excluded
     unused = [name for name in excluded if not any(name + sign in str(written) for sign in "=<>")]
     if len(unused) < len(excluded):  # the rule needs an excluded column to be read after all
@@ -61,7 +57,20 @@ def explain(data: object, rule: WrittenRule | Rule, settings: MineSettings) -> E
         trial = _Trial(mining, antecedent, consequent, runner)
         failures = list(trial.failures())
         rank, failures, complete = (None, failures, True) if failures else trial.place()
-    return Explanation(mining.result(MinedRules, "explain", trial.rule, complete), failures, rank)
+    found = mining.result(MinedRules, "explain", trial.rule, complete)
+    return Explanation(found, failures, rank, _strata(found, source, prepared))
+
+
+def _strata(found: MinedRules, source: Source, prepared: Prepared) -> list[Stratum]:
+    """The table in each stratum, for the weakest of the stratified tests."""
+    if (labels := prepared.dataset.strata) is None:
+        return []
+    without = weakest_in_strata(found.tests(0)).without
+    left_out = None if without is None else found.names.find(without)
+    antecedent, consequent = found.rules.antecedents[0].tolist(), int(found.rules.consequents[0])
+    tables = stratum_tables(prepared.index, antecedent, consequent, left_out).tolist()
+    names = prepared.allowance.stratum_names(source, labels)
+    return [Stratum(name, *table) for name, table in zip(names, tables, strict=True)]
 
 
 class _Trial:
@@ -76,7 +85,8 @@ class _Trial:
         self._runner = runner
         alone = Rules(np.array([antecedent], np.int32), np.array([consequent], np.int32))
         self.rule = measure_rules(self._index, alone, runner)
-        self._counts = self._tables(self.rule)
+        self._counts = tables_of(self.rule, self._index.rows)
+        self._tests = mining.result(MinedRules, "explain", self.rule, True).tests(0)
 
     def failures(self) -> Iterator[str]:
         size, query = len(self._antecedent), self._query
@@ -125,9 +135,6 @@ class _Trial:
         with ThreadRunner(self._settings.threads) as untimed:
             return find_rules(self._index, query, untimed)[0]
 
-    def _tables(self, rules: MeasuredRules) -> Tables:
-        return Tables(rules.count, rules.antecedent_count, rules.consequent_count, self._index.rows)
-
     def _rank_in(self, rules: Rules) -> int | None:
         size = len(self._antecedent)
         if size > rules.antecedents.shape[1]:
@@ -159,37 +166,46 @@ class _Trial:
         for name in MEASURES:
             value = Fraction(*(np.ravel(part).item() for part in self._counts.fraction(name)))
             limit = getattr(self._settings, f"min_{name}")
-            if limit is not None and value < exact(limit):
-                keyword = option_name(f"min_{name}")
+            if limit is None:
+                continue
+            keyword, expected = option_name(f"min_{name}"), self.rule.expected_count
+            if value < exact(limit):
                 yield f"Its {name} is {float(value):.6g}, and {keyword} is {limit:g}."
+            elif name in ("lift", "leverage") and self._settings.factors and expected is not None:
+                adjusted = self._counts.adjusted(name, expected)[0]
+                if adjusted < limit and not np.isclose(adjusted, limit, 1e-12, 0):
+                    yield f"Its adjusted {name} is {adjusted:.6g}, and {keyword} is {limit:g}."
 
     def _redundancy(self) -> str:
-        tests = rule_tables(self._index, self._antecedent, self._consequent)
-        idle = [item for item, rows, _, _, c, d, _ in tests if rows == "all" and not c + d]
-        name = self._literals.names[self._antecedent[0] if idle[-1] is None else idle[-1]]
+        idle = [test.without for test in self._tests if test.rows == "all" and not test.c + test.d]
+        name = idle[-1] or self._literals.names[self._antecedent[0]]
         return f"It is redundant: without {name}, it covers the same rows."
 
     def _unproductiveness(self) -> str:
         size, counts = len(self._antecedent), self._counts
-        rival, names = counts.ny[0] / counts.rows, "all rows"
+        rival, names = counts.ny[0] / counts.k[0], "all rows"
         # The surest of the shorter rules is itself productive, unless none beats the base rate.
         if size > 1 and len(shorter := self._within(size - 1, "productive")):
             items = [self._literals.names[i] for i in shorter.antecedents[0] if i != NO_LITERAL]
-            rival, names = self._tables(shorter).measure("confidence")[0], " & ".join(items)
+            rival, names = (
+                tables_of(shorter, counts.rows).measure("confidence")[0],
+                " & ".join(items),
+            )
         return (
             f"It is not productive: its confidence of {counts.measure('confidence')[0]:.4g} does "
             f"not beat the {rival:.4g} of {names}."
         )
 
     def _insignificance(self) -> str:
-        tests = rule_tables(self._index, self._antecedent, self._consequent)
-        without, rows, *_, log_p = max(tests, key=lambda test: test[-1])
-        critical = self._query.log_critical[len(self._antecedent) - 1]
+        critical = self._query.log_critical[len(self._antecedent) - 1] / LN10
+        # A rule that fails a plain test does not owe its fate to strata or groups.
+        test = max(
+            self._tests, key=lambda t: (t.kind == "plain" and t.log10_p > critical, t.log10_p)
+        )
         general = "all other rows"
-        if without is not None and len(self._antecedent) > 1:
-            general = f"the same rule without {self._literals.names[without]}"
-        found, needed = (p_text(value / math.log(10), 3) for value in (log_p, critical))
+        if test.without is not None and len(self._antecedent) > 1:
+            general = f"the same rule without {test.without}"
         return (
-            f"It is not significant: against {general}{_ROUNDS[rows]}, p is {found}, above the "
-            f"critical value of {needed}."
+            f"It is not significant: against {general}{test.manner}, p is "
+            f"{p_text(test.log10_p, 3)}, above the critical value of {p_text(critical, 3)}."
         )

@@ -6,19 +6,20 @@ import numpy as np
 
 from sigmine.errors import DataError
 from sigmine.items.encoder import encode, fingerprint
+from sigmine.methods.allowing import Allowance
 from sigmine.methods.rules.queries import fewest_rows, rule_query, rule_sides, rule_space
 from sigmine.methods.rules.result import RuleSet
 from sigmine.methods.rules.search import find_rules
 from sigmine.methods.rules.tested import HoldoutRules, TestedData
 from sigmine.methods.rules.verdicts import Verdicts, independent_rows
-from sigmine.methods.steps import Prepared, describe, runner_for
+from sigmine.methods.steps import Prepared, count_items, describe, describe_labels, runner_for
 from sigmine.options.declare import takes
 from sigmine.options.settings import HoldoutSettings
 from sigmine.read.reader import read
 from sigmine.read.source import Source
 from sigmine.results.run import Run
 from sigmine.stats.corrections import log_level
-from sigmine.stats.sampling import choose
+from sigmine.stats.sampling import Groups, choose
 from sigmine.wording import option
 
 
@@ -50,7 +51,7 @@ def holdout(data: object, settings: HoldoutSettings) -> RuleSet:
     search = verdicts.figures(complete, explore.seconds(), space)
     run = Run("holdout", study.settings, study.data, search, study.notes)
     confidence = candidates.count / candidates.antecedent_count
-    return verdicts.result(HoldoutRules, run, explore.codebook, confidence)
+    return verdicts.result(HoldoutRules, run, explore.codebook, explore_confidence=confidence)
 
 
 class _Study:
@@ -58,22 +59,29 @@ class _Study:
 
     def __init__(self, source: Source, settings: HoldoutSettings) -> None:
         second = settings.holdout_file
-        explored, held = _split(source, settings) if second is None else (source, source)
+        allowance = Allowance.settle(source, settings)
+        together = settings.split_by or allowance.group_by
+        explored, held = _split(source, together, settings) if second is None else (source, source)
         if settings.split_by:
             explored = explored.without(settings.split_by)
-        self.explore = Prepared(explored, settings, settings.exclude)
+        self.explore = Prepared(explored, settings, settings.exclude, allowance)
         codebook = self.explore.codebook
         if second is not None:
             held = read(second, settings, like=codebook)
-        self.tested = encode(independent_rows(held, settings), codebook)
+            allowance = Allowance.settle(held, settings)
+        rows = independent_rows(held, settings)
+        self.tested = allowance.label(encode(rows, codebook), rows)
         self._allow_names_from(held, settings)
 
         parts = (self.explore.dataset, encode(held, codebook) if settings.split_by else self.tested)
-        self.settings = settings if second is None else settings.changed(holdout_file=held.name)
+        self.settings = allowance.recorded(settings).changed(
+            holdout_file=None if second is None else held.name
+        )
         self.notes = list(dict.fromkeys([*source.notes, *self.explore.notes, *held.notes]))
         self.data = TestedData(
             **describe(source, explored.rows + held.rows),
-            items=len(codebook.item_names),
+            **describe_labels(allowance, self.tested),
+            items=count_items(source, codebook),
             explore_rows=explored.rows,
             holdout_rows=self.tested.rows,
             fingerprints=[fingerprint(*parts)] if second is None else [*map(fingerprint, parts)],
@@ -91,20 +99,27 @@ class _Study:
         patterns = (*settings.lhs, *settings.rhs, *settings.exclude)
         if unmatched := [pattern for pattern in patterns if not literals.matches(pattern)]:
             held = held.without(settings.split_by) if settings.split_by else held
-            elsewhere = Prepared(held, settings.changed(bins=0), settings.exclude).literals
+            elsewhere = Prepared(
+                held, settings.changed(bins=0), settings.exclude, Allowance()
+            ).literals
             literals.allow(filter(elsewhere.matches, unmatched))
 
 
-def _split(source: Source, settings: HoldoutSettings) -> tuple[Source, Source]:
-    """The exploratory and the holdout rows."""
-    groups = source.groups(settings.split_by) if settings.split_by else np.arange(source.rows)
-    unit = f"values of {settings.split_by}" if settings.split_by else "rows"
-    count = int(groups.max()) + 1
-    chosen = round(count * settings.holdout_fraction)
-    if not 0 < chosen < count:
+def _split(
+    source: Source, together: str | None, settings: HoldoutSettings
+) -> tuple[Source, Source]:
+    """The exploratory and the holdout rows. Rows that share a value of `together` stay together."""
+    share, held = settings.holdout_fraction, np.zeros(source.rows, np.bool_)
+    if together:
+        groups = Groups(*source.labels(together), settings.seed)
+        held, units = groups.choose(share), f"values of {together} ({len(groups):,})"
+    else:
+        units = f"rows ({source.rows:,})"
+        if 0 < (chosen := round(source.rows * share)) < source.rows:
+            held = choose(source.rows, chosen, settings.seed)
+    if held.all() or not held.any():
         raise DataError(
-            f"{source.name} has too few {unit} ({count:,}) to hold out a share of "
-            f"{settings.holdout_fraction:g} and explore the rest."
+            f"{source.name} has too few {units} to hold out a share of {share:g} and explore "
+            "the rest."
         )
-    held = choose(count, chosen, settings.seed)[groups]
     return source.take(np.flatnonzero(~held)), source.take(np.flatnonzero(held))

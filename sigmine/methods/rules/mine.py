@@ -8,13 +8,14 @@ from typing import TypeVar
 
 import numpy as np
 
+from sigmine.engine.index import Index
 from sigmine.items.encoder import fingerprint
 from sigmine.items.literals import NO_LITERAL
 from sigmine.methods.rules.arrays import MeasuredRules
 from sigmine.methods.rules.mined import MinedRules, Miss
 from sigmine.methods.rules.queries import rule_query, rule_sides, rule_space
 from sigmine.methods.rules.result import RuleSet
-from sigmine.methods.rules.search import find_rules, rule_tables
+from sigmine.methods.rules.search import find_rules, rule_tests
 from sigmine.methods.steps import Prepared, runner_for
 from sigmine.options.declare import takes
 from sigmine.options.settings import MineSettings
@@ -74,12 +75,20 @@ class Mining:
             log10_critical=self.correction.log10_critical(settings.alpha, self.space),
         )
         data = replace(prepared.data, fingerprints=[fingerprint(prepared.dataset)])
-        run = Run(command, settings, data, search, prepared.notes)
-        tables = partial(rule_tables, prepared.index)
+        run = Run(command, prepared.allowance.recorded(settings), data, search, prepared.notes)
+        tables = partial(rule_tests, prepared.index)
         result = kind(run, rules, adjusted, prepared.codebook, tables=tables)
         if settings.filter == "significant" and not result:
             result.nearest_miss = self._nearest_miss
+            result.unallowed = self.unallowed if data.strata or data.groups else None
         return result
+
+    def unallowed(self) -> str | None:
+        """The best rule that a quick search finds with no strata or groups."""
+        plain = Index(replace(self.prepared.dataset, strata=None, groups=None))
+        with ThreadRunner(self.settings.threads, _NEAREST_SECONDS) as runner:
+            best, complete = find_rules(plain, replace(self.query, top=1), runner)
+        return self.result(MinedRules, "mine", best, complete).text(0) if len(best) else None
 
     def _nearest_miss(self) -> Miss | None:
         """The short rule, within the user's limits, that came closest to its critical value."""

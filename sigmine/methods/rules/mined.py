@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from sigmine.methods.rules.result import TESTED_ONLY, RuleSet
+from sigmine.methods.rules.result import EVALUATED_ONLY, TESTED_ONLY, RuleSet
 from sigmine.options.settings import MineSettings, SearchSettings
 from sigmine.output.spelling import p_text
 from sigmine.results.run import CorrectedSearch, Data, Run
@@ -38,23 +38,24 @@ class MinedRules(RuleSet):
     """Rules that were found and tested on the same rows."""
 
     run: Run[MineSettings, Data, CorrectedSearch]
-    lacks = ("explore_confidence", *TESTED_ONLY)
-    of_data = (*RuleSet.of_data, "nearest_miss")
-    nearest_miss: Callable[[], Miss | None] | None = None  # looked for only if the summary asks
+    lacks = ("explore_confidence", *TESTED_ONLY, *EVALUATED_ONLY)
+    of_data = (*RuleSet.of_data, "nearest_miss", "unallowed")
+    # Looked for only if the summary of an empty result asks:
+    nearest_miss: Callable[[], Miss | None] | None = None
+    unallowed: Callable[[], str | None] | None = None  # a rule that passes but for strata or groups
 
-    @property
-    def guarantee(self) -> str:
+    def _promise(self) -> str:
         settings = self.run.settings
         if settings.filter != "significant":
             return (
                 f"Nothing is guaranteed: {option('filter', settings.filter)} applies no "
                 "statistical test, so false rules are to be expected."
             )
-        return WITHIN_SEARCH[settings.correction].guarantee("rules", settings.alpha)
+        return self._bound(WITHIN_SEARCH[settings.correction], "rules")
 
     def _findings(self) -> list[str]:
-        is_empty = self.complete and not self._found_count
-        return [self._space(), self._outcome(), *(self._why_empty if is_empty else [])]
+        why = self._why_empty if self.complete and not self._found_count else []
+        return [*self._allowances(), self._space(), self._outcome(), *why]
 
     def _space(self) -> str:
         settings, search = self.run.settings, self.run.search
@@ -92,6 +93,13 @@ class MinedRules(RuleSet):
             ]
         if self.nearest_miss is None:
             return []
+        if self.unallowed and (rule := self.unallowed()):
+            steps = ["adjusting"] * bool(self.run.data.strata)
+            steps += ["grouping"] * bool(self.run.data.groups)
+            return [
+                f"The {' and '.join(steps)} removed every rule, such as {rule}. sigmine explain "
+                "shows the test that one fails."
+            ]
         if (miss := self.nearest_miss()) is None:
             return [
                 f"No short rule{within_limits(settings)} came near, even before any correction."

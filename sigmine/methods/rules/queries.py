@@ -53,7 +53,7 @@ def rule_sides(literals: Literals, settings: SearchSettings) -> tuple[Mask, Mask
 
 
 def rule_space(literals: Literals, sides: tuple[Mask, Mask], maxx: int) -> list[int]:
-    return count_rules(literals.per_column(sides[0]), literals.per_column(sides[1]), maxx)
+    return count_rules(literals.per_side(sides[0]), literals.per_column(sides[1]), maxx)
 
 
 def rule_query(

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -11,7 +10,8 @@ from numpy.typing import NDArray
 
 from sigmine.items.literals import LiteralNames
 from sigmine.methods.rules.arrays import MeasuredRules
-from sigmine.methods.rules.fisher_test import ROUNDS, FisherTest
+from sigmine.methods.rules.fisher_test import FisherTest
+from sigmine.methods.rules.record import Rule as Rule
 from sigmine.options.choices import MAX_ANTECEDENT_ITEMS
 from sigmine.options.settings import RuleSettings
 from sigmine.output.columns import LN10, Lists, Names, OutputColumn
@@ -19,51 +19,34 @@ from sigmine.output.escape import one_line
 from sigmine.output.spelling import p_text
 from sigmine.results.base import Result, p_columns
 from sigmine.results.run import Data, Run, Search
+from sigmine.stats.corrections import Correction
 from sigmine.stats.effects import MEASURES, Tables
+from sigmine.wording import listing, option, plural, quote
 
 if TYPE_CHECKING:
     from sigmine.items.codebook import Codebook
     from sigmine.results.fields import Fields
 
-TablesOf = Callable[[list[int], int], Sequence[tuple[int | None, str, int, int, int, int, float]]]
+TablesOf = Callable[
+    [list[int], int], Sequence[tuple[int | None, str, int, int, int, int, float, str]]
+]
 
 WITH_INTERVALS = ("confidence", "odds_ratio", "risk_ratio")
-TESTED_ONLY = ("accepted", *(f"{name}_{end}" for name in WITH_INTERVALS for end in ("low", "high")))
+TESTED_ONLY = (
+    *("accepted", "interval_level"),
+    *(f"{name}_{end}" for name in WITH_INTERVALS for end in ("low", "high")),
+)
+EVALUATED_ONLY = ("saved_confidence", "changed")
+_EXTRAS = ("accepted", "explore_confidence", *EVALUATED_ONLY)
+_COUNTS = ("count", "antecedent_count", "consequent_count", "known_count")
+_COMPLETE = ("complete_count", "complete_consequent_count")
+_FEW_GROUPS = 100
 
 
-@dataclass(frozen=True)
-class Rule:
-    """One rule. The fields that default to None come only from the commands that give them."""
-
-    antecedent: tuple[str, ...]
-    consequent: str
-    count: int
-    antecedent_count: int
-    consequent_count: int
-    support: float
-    coverage: float
-    confidence: float
-    lift: float
-    leverage: float
-    p_value: float
-    p_adjusted: float
-    log10_p: float
-    odds_ratio: float
-    risk_ratio: float
-    conviction: float
-    m_confidence: float | None = None
-    m_lift: float | None = None
-    accepted: bool | None = None
-    explore_confidence: float | None = None
-    confidence_low: float | None = None
-    confidence_high: float | None = None
-    odds_ratio_low: float | None = None
-    odds_ratio_high: float | None = None
-    risk_ratio_low: float | None = None
-    risk_ratio_high: float | None = None
-
-    def __str__(self) -> str:
-        return f"{' & '.join(self.antecedent)} -> {self.consequent}"
+def tables_of(rules: MeasuredRules, rows: int) -> Tables:
+    counts = rules.count, rules.antecedent_count, rules.consequent_count
+    complete = rules.complete_count, rules.complete_consequent_count
+    return Tables(*counts, rows, rules.known_count, *complete)
 
 
 class RuleSet(Result[Rule]):
@@ -72,16 +55,11 @@ class RuleSet(Result[Rule]):
     key = "rules"
     record = Rule
     plotted = ("support", "confidence", "lift")
-    stored = (
-        *("antecedent", "consequent", "count", "antecedent_count", "consequent_count"),
-        *("log10_p", "accepted", "explore_confidence"),
+    stored: ClassVar[Sequence[str]] = (
+        *("antecedent", "consequent", "log10_p", *_COUNTS, *_COMPLETE, *_EXTRAS),
+        *("expected_count", "adjusted_odds_ratio", "group_count"),
     )
-    per_row: ClassVar[tuple[str, ...]] = (
-        "rules",
-        "log_p_adjusted",
-        "accepted",
-        "explore_confidence",
-    )
+    per_row: ClassVar[tuple[str, ...]] = ("rules", "log_p_adjusted", "extras")
     of_data: ClassVar[tuple[str, ...]] = ("_tables",)
     run: Run[RuleSettings, Data, Search]
 
@@ -92,21 +70,23 @@ class RuleSet(Result[Rule]):
         log_p_adjusted: NDArray[np.float64],
         codebook: "Codebook",
         *,
-        accepted: NDArray[np.bool_] | None = None,
-        explore_confidence: NDArray[np.float64] | None = None,
+        extras: dict[str, NDArray[Any]] | None = None,
         tables: TablesOf | None = None,
     ) -> None:
         self.run = run
         self.rules = rules
         self.log_p_adjusted = log_p_adjusted
         self.codebook = codebook
-        self.accepted = accepted
-        self.explore_confidence = explore_confidence
+        self.extras = extras or {}  # the columns that do not follow from the counts
         self._tables = tables
 
     @cached_property
     def names(self) -> LiteralNames:
         return LiteralNames(self.codebook.item_names)
+
+    @property
+    def accepted(self) -> NDArray[np.bool_] | None:
+        return self.extras.get("accepted")
 
     def tests(self, position: int) -> list[FisherTest]:
         """The tests behind a rule's p-value. A loaded or unpickled result has none."""
@@ -114,8 +94,8 @@ class RuleSet(Result[Rule]):
             return []
         tables = self._tables(self._antecedent(position), int(self.rules.consequents[position]))
         return [
-            FisherTest(None if item is None else self.names[item], rows, a, b, c, d, log_p / LN10)
-            for item, rows, a, b, c, d, log_p in tables
+            FisherTest._make([None if at is None else self.names[at], *table, log_p / LN10, kind])
+            for at, *table, log_p, kind in tables
         ]
 
     def text(self, position: int) -> str:
@@ -127,8 +107,11 @@ class RuleSet(Result[Rule]):
     def shown(self) -> list[str]:
         settings = self.run.settings
         shown = ["antecedent", "consequent", "support", "confidence"]
-        shown += ["explore_confidence"] * (self.explore_confidence is not None)
-        shown += ["lift", "leverage"] + ["coverage"] * (settings.by == "coverage")
+        earlier = [name for name in self.extras if name.endswith("confidence")]
+        shown += [name for name in earlier if not (len(self) and np.isnan(self.extras[name]).all())]
+        shown += ["adjusted_" * bool(self.run.data.strata) + name for name in ("lift", "leverage")]
+        shown += ["coverage"] * (settings.by == "coverage")
+        shown += ["group_count"] * bool(self.run.data.groups)
         return shown + [f"m_{settings.by}"] * bool(settings.m_estimate) + ["p_value"]
 
     @property
@@ -140,10 +123,24 @@ class RuleSet(Result[Rule]):
 
     @cached_property
     def _counts(self) -> Tables:
-        rules, rows = self.rules, self._measured_rows
-        return Tables(rules.count, rules.antecedent_count, rules.consequent_count, rows)
+        return tables_of(self.rules, self._measured_rows)
 
     def _columns(self) -> dict[str, OutputColumn]:
+        rules, columns = self.rules, self._measures()
+        columns["known_count"] = np.ascontiguousarray(self._counts.k)
+        if self.run.data.strata:
+            assert rules.expected_count is not None
+            assert rules.adjusted_odds_ratio is not None
+            columns["expected_count"] = rules.expected_count
+            for name in ("lift", "leverage"):
+                columns[f"adjusted_{name}"] = self._counts.adjusted(name, rules.expected_count)
+            columns["adjusted_odds_ratio"] = rules.adjusted_odds_ratio
+        if self.run.data.groups:
+            assert rules.group_count is not None
+            columns["group_count"] = rules.group_count
+        return columns | self.extras
+
+    def _measures(self) -> dict[str, OutputColumn]:
         counts = self._counts
         columns: dict[str, OutputColumn] = {
             "antecedent": Lists.from_padded(self.rules.antecedents, self.names),
@@ -154,10 +151,7 @@ class RuleSet(Result[Rule]):
             **{name: counts.measure(name) for name in MEASURES},
             **p_columns(self.rules.log_p, self.log_p_adjusted),
         }
-        if self.accepted is not None:
-            columns["accepted"] = self.accepted
-        if self.explore_confidence is not None:
-            columns["explore_confidence"] = self.explore_confidence
+        columns |= {name: self.extras[name] for name in _EXTRAS[:2] if name in self.extras}
         columns["odds_ratio"] = counts.odds_ratio()
         columns["risk_ratio"] = counts.risk_ratio()
         columns["conviction"] = counts.conviction()
@@ -165,19 +159,56 @@ class RuleSet(Result[Rule]):
             columns |= {"m_confidence": counts.m_confidence(m), "m_lift": counts.m_lift(m)}
         return columns
 
-    def _detail(self, position: int) -> dict[str, Any]:
-        tests, remark = (
-            self.tests(position),
-            "The rule's p-value is the largest of its one-sided Fisher tests.",
+    def _saved_columns(self) -> dict[str, OutputColumn]:
+        complete = () if self.rules.complete_count is None else _COMPLETE
+        return super()._saved_columns() | {name: getattr(self.rules, name) for name in complete}
+
+    def _bound(self, correction: Correction, noun: str, by_group: bool = False) -> str:
+        """The correction's promise, with what the tests allowed for."""
+        settings, groups = self.run.settings, self.run.data.groups
+        given = f"the {'groups' if groups or by_group else 'rows'} are independent"
+        given += ", and numerous enough for a large-sample test" * bool(groups)
+        cause = " or to ".join(["chance", *map(quote, settings.factors)])
+        return correction.guarantee(noun, settings.alpha, given, cause)
+
+    def _grouping_advice(self, column: str) -> str:
+        return (
+            f"{option('adjust_for', column)} tests within each. With many, "
+            f"{option('group_by', column)} tests across them."
         )
+
+    def _allowances(self) -> list[str]:
+        """The summary's sentences on strata and groups."""
+        settings, data, lines = self.run.settings, self.run.data, []
+        if data.strata:
+            lines.append(
+                f"Adjusted for {listing(settings.factors)}: each test is repeated within "
+                f"{plural(data.strata, 'stratum', 'strata')}, and lift and leverage count as the "
+                "smaller of their plain and adjusted values."
+            )
+        if data.groups:
+            lines.append(
+                f"Grouped by {quote(settings.group_by or '')}: each test is repeated with "
+                f"{plural(data.groups, 'group')} as the units. {option('group_by', 'none')} takes "
+                "the rows to be independent."
+            )
+            if data.groups < _FEW_GROUPS and not self._found_count:
+                within = option("adjust_for", settings.group_by)
+                lines.append(f"So few groups can support little. {within} tests within each.")
+        return lines
+
+    def _detail(self, position: int) -> dict[str, Any]:
+        tests = self.tests(position)
+        remark = "The rule's p-value is the largest of these one-sided tests."
         if not tests:
-            cells = (int(getattr(self._counts, cell)[position]) for cell in "abcd")
-            tests = [FisherTest._make([None, "all", *cells, math.nan])]
+            cells = [int(getattr(self._counts, cell)[position]) for cell in "abcd"]
+            rows = "all" if sum(cells) == self._counts.k[position] else "known"
+            tests = [FisherTest._make([None, rows, *cells, math.nan, "plain"])]
             remark = "The rule's other tests need the data, which a saved result does not hold."
         antecedent = [self.names[item] for item in self._antecedent(position)]
         tables = []
         for test in tests:
-            title = f"Among {test.among(antecedent)}, {ROUNDS[test.rows]}".rstrip(", ")
+            title = f"Among {test.among(antecedent)}{test.manner}"
             labels = test.labels(antecedent)
             cells_and_p = [test.a, test.b, test.c, test.d], p_text(test.log10_p)
             tables.append([one_line(title), list(map(one_line, labels)), *cells_and_p])
@@ -190,29 +221,26 @@ class RuleSet(Result[Rule]):
     def _restore(cls, run: Any, document: dict[str, Any], fields: "Fields") -> Self:
         from sigmine.items.codebook import Codebook
 
-        def optional(name: str) -> NDArray[Any] | None:
-            return None if name in cls.lacks else fields.numbers(name)
-
         codebook = Codebook.from_json(document["encoding"])
         find = LiteralNames(codebook.item_names).find
+        stored = [*_COUNTS, *filter(fields.has, _COMPLETE)]
+        stored += ["expected_count", "adjusted_odds_ratio"] * bool(run.data.strata)
+        stored += ["group_count"] * bool(run.data.groups)
         rules = MeasuredRules(
             fields.lists("antecedent", find, MAX_ANTECEDENT_ITEMS).padded(),
             fields.names("consequent", find).ids,
-            fields.numbers("count"),
-            fields.numbers("antecedent_count"),
-            fields.numbers("consequent_count"),
-            fields.log_p(),
+            log_p=fields.log_p(),
+            **{name: fields.numbers(name) for name in stored},
         )
-        result = cls(
-            run,
-            rules,
-            fields.log_p_adjusted(),
-            codebook,
-            accepted=optional("accepted"),
-            explore_confidence=optional("explore_confidence"),
-        )
+        extras = {name: fields.numbers(name) for name in _EXTRAS if name not in cls.lacks}
+        result = cls(run, rules, fields.log_p_adjusted(), codebook, extras=extras)
         cells = result._counts
-        if min(cell.min(initial=0) for cell in (cells.a, cells.b, cells.c, cells.d)) < 0:
+        spare = (
+            cells.rows - cells.k,
+            cells.k - cells.ny - cells.b - cells.d,
+            cells.ny - cells.a - cells.c,
+        )
+        if min(each.min(initial=0) for each in (cells.a, cells.b, cells.c, cells.d, *spare)) < 0:
             raise ValueError("a rule's counts contradict each other")
         literals = np.sort(np.column_stack([rules.antecedents, rules.consequents]))
         if ((np.diff(literals) == 0) & (literals[:, 1:] >= 0)).any():

@@ -2,43 +2,45 @@
 
 import re
 from collections.abc import Sequence
+from itertools import combinations
 
 from sigmine.errors import OptionError
 from sigmine.items.patterns import Literals
 from sigmine.options.choices import MAX_ANTECEDENT_ITEMS
-from sigmine.wording import did_you_mean
 
 WrittenRule = str | tuple[Sequence[str], str]
 
 _ARROW = re.compile("(?=->|=>)")
 
 
+def item_names(rule: WrittenRule, literals: Literals) -> list[str]:
+    """Those of the antecedent, and then that of the consequent."""
+    names, last = _split(rule, literals) if isinstance(rule, str) else rule
+    return [*([names] if isinstance(names, str) else names), last]
+
+
 def parse_rule(rule: WrittenRule, literals: Literals) -> tuple[list[int], int]:
     """The antecedent's literals in name order, and the consequent."""
-    names, last = _split(rule, literals) if isinstance(rule, str) else rule
-    names = [names] if isinstance(names, str) else names
+    *names, last = item_names(rule, literals)
     if not 1 <= len(names) <= MAX_ANTECEDENT_ITEMS:
         raise OptionError(f"A rule has 1 to {MAX_ANTECEDENT_ITEMS} antecedent items.")
     *antecedent, consequent = found = [_literal(name, literals) for name in (*names, last)]
-    first_of_column: dict[int, str] = {}
-    for name, column in zip((*names, last), literals.columns[found].tolist(), strict=True):
-        if column in first_of_column:
+    written = zip((*names, last), literals.columns[found], literals.sides[found], strict=True)
+    for (one, column, side), (other, *place) in combinations(written, 2):
+        if column == place[0] and (side == place[1] or other == last):
             raise OptionError(
-                f"{first_of_column[column]!r} and {name!r} cannot be in one rule: a rule uses "
-                "each item, and each column of a table, only once."
+                f"{one!r} and {other!r} cannot be in one rule: a rule uses each item, and each "
+                "column of a table, only once, but for an antecedent's lower and upper bound."
             )
-        first_of_column[column] = name
     return sorted(antecedent, key=literals.names.__getitem__), consequent
 
 
 def _literal(name: str, literals: Literals) -> int:
-    literal = literals.names.find(name)
+    literal = literals.find(name)
     if literal is None:
         item = name.removeprefix(literals.names.prefix)
-        raise OptionError(
-            f"The data has no item {item!r}.{did_you_mean(item, literals.names.items)}"
-        )
-    return literals.plain(literal)
+        raise OptionError(f"The data has no item {item!r}.{literals.hint(item)}")
+    return literal
 
 
 def _split(text: str, literals: Literals) -> tuple[list[str], str]:

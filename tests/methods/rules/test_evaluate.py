@@ -61,3 +61,25 @@ def test_rows_are_grouped_as_they_were_when_the_rules_were_found():
     assert sigmine.evaluate(held, visits(2)).data["holdout_rows"] == 400
     assert sigmine.evaluate(held, visits(1)).data["same_data"]
     assert sigmine.evaluate(held, pa.table(people(50))).data["holdout_rows"] == 50
+
+
+def test_the_saved_confidence_is_shown_and_a_clear_change_is_named():
+    def shop(lemons, jams):
+        teas = [["tea", "lemon"]] * lemons + [["tea"]] * (500 - lemons)
+        return teas + [["bun", "jam"]] * jams + [["bun"]] * (500 - jams) + [["beer"]] * 3000
+
+    saved = sigmine.mine(shop(120, 200), lhs=["tea", "bun"])
+    result = sigmine.evaluate(saved, shop(40, 180))
+    found = {r.consequent: (r.saved_confidence, r.confidence, r.changed) for r in result}
+    assert found == {"lemon": (0.24, 0.08, True), "jam": (0.4, 0.36, False)}
+    assert "1 rule clearly changed: tea -> lemon from 24.0% to 8.0%." in result.notes[-1]
+    assert {"saved_confidence", "changed"} <= set(result.shown)
+
+
+def test_rules_that_time_leaves_untested_still_count(samples):
+    saved = sigmine.mine(samples / "baskets.csv", filter="none", top=20_000)
+    options = {"correction": "bonferroni", "group_by": "none", "show_rejected": True}
+    result = sigmine.evaluate(saved, samples / "orders.csv", time_limit=1e-9, **options)
+    assert not result.complete
+    assert len(result) + result.search["untested"] == result.search["candidates"] == 20_000
+    assert result[0].p_adjusted == pytest.approx(20_000 * result[0].p_value)

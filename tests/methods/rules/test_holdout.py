@@ -7,6 +7,7 @@ from statsmodels.stats.multitest import multipletests
 
 import sigmine
 from sigmine.stats.sampling import choose
+from sigmine.wording import level_text
 from tests import oracle
 from tests.cases import as_input, counts, key, mine_case
 
@@ -49,7 +50,7 @@ def test_agrees_with_brute_force_on_each_part(seed, cells, parts, options, top):
             held.literal(candidate.consequent),
         )
         rule = found[key(candidate)]
-        assert counts(rule) == (held.count([*x, y]), held.count(x), held.count([y]))
+        assert counts(rule) == held.counts(x, y)[:3]
         assert rule.explore_confidence == candidate.count / candidate.antecedent_count
         p_values.append(float(held.p_value(x, y)))
     adjusted = multipletests(p_values, method=METHODS[correction])[1] if candidates else []
@@ -91,7 +92,8 @@ def test_accepted_rules_are_ranked_by_their_holdout_measure_and_have_wider_inter
     assert len(confidences) > 2
     assert confidences == sorted(confidences, reverse=True)
     level = 1 - 0.05 * len(result) / result.search["candidates"]
-    assert result.search["interval_level"] == pytest.approx(level)
+    assert result.search["interval_level"] == pytest.approx(level) == result[0].interval_level
+    assert f"Intervals are at the {level_text(level)} level" in " ".join(result.summary())
 
 
 def test_the_seed_decides_the_split():
@@ -123,9 +125,11 @@ def test_split_by_keeps_groups_together_tests_one_row_of_each_and_is_not_mined()
     table = {name: cells * 5 for name, cells in people(100).items()}
     table["customer"] = [f"c{number}" for number in range(100)] * 5
     result = sigmine.holdout(pa.table(table), split_by="customer", show_rejected=True)
-    assert (result.data["explore_rows"], result.data["holdout_rows"]) == (250, 50)
+    held = result.data["holdout_rows"]
+    assert 35 < held < 65
+    assert result.data["explore_rows"] == 5 * (100 - held)
     assert not any("customer" in name for name in result.codebook.item_names)
-    assert max(rule.consequent_count for rule in result) <= 50
+    assert max(rule.consequent_count for rule in result) <= held
 
 
 def test_a_pattern_may_name_an_item_that_fell_into_the_holdout_part():

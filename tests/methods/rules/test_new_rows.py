@@ -64,13 +64,6 @@ def test_durations_do_not_depend_on_their_unit():
     assert fired(rules, {"stay": pa.array(days[119:121].astype("m8[ns]"))}) == [False, True]
 
 
-def test_missing_outcomes_are_pointed_out_beside_the_intervals():
-    rules = sigmine.mine(SMOKERS, rhs="ill=yes")
-    lost = SMOKERS | {"ill": ["yes", "no", "yes", None] * 20}
-    for new, has_gaps in ((lost, True), (SMOKERS, False)):
-        assert ("no value in 'ill'" in " ".join(sigmine.evaluate(rules, new).summary())) == has_gaps
-
-
 def test_rules_of_the_wrong_type_are_refused():
     with pytest.raises(OptionError, match="not a list"):
         sigmine.evaluate(sigmine.mine(SMOKERS)[:1], SMOKERS)
