@@ -32,10 +32,8 @@ class _Commands(click.Group):
             _fail(BAD_USAGE, f"Error: {error}")
         except SigmineError as error:
             _fail(BAD_DATA, f"Error: {error}")
-        except MemoryError:
-            _fail(BAD_DATA, "Error: Out of memory. A smaller --top or --maxx needs less.")
-        except OutOfTimeError:
-            _fail(OUT_OF_TIME, "Stopped by --time-limit: the result is incomplete.")
+        except OutOfTimeError as advice:
+            _fail(OUT_OF_TIME, f"Stopped by --time-limit: the result is incomplete. {advice}")
         except KeyboardInterrupt:
             _fail(INTERRUPTED, "Interrupted.")
         except BrokenPipeError:  # the reader, such as `head`, has all that it wants

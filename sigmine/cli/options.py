@@ -19,6 +19,13 @@ from sigmine.output.files import PAGE_FORMATS
 
 _FIRST_SECTIONS = ("Class", "Search", "Limits", "Testing", "Error control")
 _LAST_SECTIONS = ("Input", "Output", "Running")
+# `-h` lists the first dozen of these that the command has.
+_COMMON = (
+    "target positive rhs top by maxx max_size min_count min_confidence exclude adjust_for group_by "
+    "output id_column item_column show_rejected correction alpha layout columns format delimiter "
+    "sheet missing bins"
+)
+_DOZEN = 12
 _SHORT_FLAGS = {"top": ["-k"], "output": ["-o"], "quiet": ["-q"]}
 _ARGUMENTS = {
     "data": click.Argument(["data"], nargs=-1, required=True, type=FILE),
@@ -46,10 +53,30 @@ class SectionedCommand(click.Command):
             self.sections.setdefault(option.section, []).append(_flag(keyword, option))
         for title in _LAST_SECTIONS:
             self.sections[title] = self.sections.pop(title, [])
-        self.sections["Running"].append(_config())
+        self.sections["Running"] += _config(), _brief_help()
         flags = (flag for section in self.sections.values() for flag in section)
         parameters = [*(_ARGUMENTS[each] for each in command.arguments), *flags]
-        super().__init__(name, callback=partial(run, name), params=parameters, help=command.help)
+        own = {"help_option_names": ["--help"]}
+        super().__init__(name, own, partial(run, name), parameters, command.help)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Click would keep the last of an option's values, and drop the others unsaid."""
+        *_, order = self.make_parser(ctx).parse_args(list(args))
+        for each in order:
+            takes_one = isinstance(each, click.Option) and not (each.multiple or each.is_flag)
+            if takes_one and order.count(each) > 1 and not ctx.resilient_parsing:
+                ctx.fail(f"{each.opts[-1]} was given more than once, and takes one value.")
+        return super().parse_args(ctx, args)
+
+    def brief_help(self, ctx: click.Context) -> str:
+        own, formatter = {each.name: each for each in self.params}, ctx.make_formatter()
+        common = [own[name].get_help_record(ctx) for name in _COMMON.split() if name in own]
+        self.format_usage(ctx, formatter)
+        formatter.write_paragraph()
+        formatter.write_text(self.get_short_help_str(limit=100))
+        with formatter.section("Common options (--help lists them all)"):
+            formatter.write_dl([record for record in common if record][:_DOZEN], col_max=22)
+        return formatter.getvalue()
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, options in self.sections.items():
@@ -75,10 +102,13 @@ def _declared(command: Command) -> Iterator[tuple[str, Option]]:
         if keyword != "progress" and not (option.learns and "rules" in command.arguments):
             yield keyword, option
     of_output = partial(Option, section="Output", kinds=(str,))
-    yield "output", of_output(None, "Write here, in the format of the extension.", "FILE")
+    text = "Write here, in the format of the extension."
+    yield "output", of_output(None, text, "FILE", kinds=(Sequence[str],))
     yield "format", of_output("table", "Output format.", choices=command.formats)
     if command.formats != PAGE_FORMATS:
         yield "columns", of_output(None, "Columns to show, or 'all'.", "A,B,...")
+    if "html" in command.formats:
+        yield "title", of_output(None, "The report's title.", "TEXT")
     yield "quiet", of_output(False, "No summary, notes or progress.", kinds=(bool,))
 
 
@@ -106,4 +136,16 @@ def _config() -> click.Option:
         is_eager=True,
         expose_value=False,
         callback=load_config,
+    )
+
+
+def _brief_help() -> click.Option:
+    def show(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+        if wanted and isinstance(context.command, SectionedCommand):
+            click.echo(context.command.brief_help(context), nl=False)
+            context.exit()
+
+    text = "Show only the common options, and exit."
+    return click.Option(
+        ["-h"], is_flag=True, help=text, is_eager=True, expose_value=False, callback=show
     )

@@ -1,34 +1,85 @@
-"""A progress bar on a terminal, for searches that last long enough to need one."""
+"""Follows a search: a bar on a terminal, and a word on any that will be long."""
 
+import math
+import re
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sigmine.cli.advice import duration, ways_to_shorten
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-DELAY_SECONDS = 0.5
+BAR_AFTER = 0.5  # seconds, like the next four
+FIRST_REPORT = 0.05  # into a search
+FORECAST_AFTER = 3.5
+SHORTEST_SAMPLE = 0.5  # of a stage, to judge its pace by
+LONG = 15
+STEEP = 10  # stages that grow by less are being pruned, and say little about the next
 
 
-@contextmanager
-def progress_bar(wanted: bool) -> Iterator[Callable[[str, int, int], None] | None]:
-    """A progress callback for the library, or None where no bar is to be drawn."""
-    if not (wanted and sys.stderr.isatty()):
-        yield None
-        return
-    due = time.monotonic() + DELAY_SECONDS
-    bar: Progress | None = None
+class Watcher(ExitStack):
+    """The library's progress callback. `settings` are the command's, defaults included."""
 
-    def report(stage: str, done: int, total: int) -> None:
-        nonlocal bar
-        if time.monotonic() >= due:
-            bar = bar or stack.enter_context(_new_bar())
-            bar.update(bar.task_ids[0], description=stage, completed=done, total=total)
+    def __init__(
+        self, settings: Mapping[str, Any], quiet: bool, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        super().__init__()
+        self.stage: str | None = None
+        self._settings, self._quiet, self._clock = settings, quiet, clock
+        self._started = self._stage_started = self._heard = clock()
+        self._last_stage_took, self._done = 0.0, 0
+        self._next_forecast = self._started + FORECAST_AFTER
+        self._bar: Progress | None = None
 
-    with ExitStack() as stack:
-        yield report
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        now = self._clock()
+        if stage != self.stage or done < self._done:
+            self._last_stage_took = self._heard - self._stage_started
+            self._stage_started = self._heard if self.stage else now - FIRST_REPORT
+            self._next_forecast = min(self._next_forecast, max(now, self._started + FORECAST_AFTER))
+        self.stage, self._done, self._heard = stage, done, now
+        if self._quiet:
+            return
+        spent = now - self._stage_started
+        if now >= self._started + BAR_AFTER and sys.stderr.isatty():
+            self._bar = self._bar or self.enter_context(_new_bar())
+            clock = timedelta(seconds=int(now - self._started))
+            fields: Any = {"description": stage, "completed": done, "total": total, "clock": clock}
+            self._bar.update(self._bar.task_ids[0], **fields)
+        is_due = now >= self._next_forecast and spent >= SHORTEST_SAMPLE and done < total
+        if is_due and (forecast := self._forecast(stage, spent, done, total)):
+            self._next_forecast = now + max(3 * spent, LONG)  # a log gets a few lines, not hundreds
+            self._say(f"{stage}: {forecast} {self.advice()}")
+
+    def advice(self) -> str:
+        return ways_to_shorten(self._settings, self.stage)
+
+    def _forecast(self, stage: str, spent: float, done: int, total: int) -> str | None:
+        if not done:
+            waited = f"no part is done after {duration(spent)}, so this may take hours or more."
+            return waited if spent >= 2 * SHORTEST_SAMPLE else None
+        whole = spent * total / done
+        left = f"about {duration(whole - spent)} to go"
+        size = re.search(r"up to (\d+) items", stage)
+        later = self._settings.get("maxx", 0) + 1 - int(size[1]) if size else 0
+        growth = whole / self._last_stage_took if self._last_stage_took else 0
+        if later > 0 and growth >= STEEP:
+            in_all = whole * math.pow(min(growth, 1e4), later)
+            return f"{left}. If each further item costs as the last did, {duration(in_all)} in all."
+        return f"{left}{', and then longer ones' * (later > 0)}." if whole - spent >= LONG else None
+
+    def _say(self, text: str) -> None:
+        if self._bar:
+            self._bar.console.print(text, markup=False, highlight=False)
+        else:
+            click.echo(text, err=True)
 
 
 def _new_bar() -> "Progress":
@@ -39,11 +90,11 @@ def _new_bar() -> "Progress":
         progress.TextColumn("{task.description}"),
         progress.BarColumn(),
         progress.TaskProgressColumn(),
-        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.fields[clock]}"),  # rich's own stops when a stage is done
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
         refresh_per_second=4,
     )
-    bar.add_task("", total=None)
+    bar.add_task("", total=None, clock="")
     return bar

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +11,10 @@ import click
 from click.core import ParameterSource
 
 import sigmine
+from sigmine.cli.advice import WRITING
 from sigmine.cli.commands import COMMANDS
-from sigmine.cli.progress import progress_bar
-from sigmine.errors import OptionError
+from sigmine.cli.progress import Watcher
+from sigmine.errors import OptionError, ResourceError
 from sigmine.output import files
 from sigmine.output.escape import one_line
 
@@ -20,7 +23,7 @@ WIDEST_PARAGRAPH = 100
 
 
 class OutOfTimeError(Exception):
-    """Raised once an incomplete result has been written."""
+    """Raised, with advice, once an incomplete result has been written."""
 
 
 def run(command: str, /, **options: Any) -> None:
@@ -31,51 +34,73 @@ def run(command: str, /, **options: Any) -> None:
         for name, value in options.items()
         if value is not None and value is not False and value != ()
     }
-    paths = list(given.pop("data"))
-    quiet, columns = given.pop("quiet", False), given.pop("columns", None)
-    target = None if (name := given.pop("output", "-")) == "-" else Path(name).expanduser()
-    if target and target.suffix[1:].lower() in formats and _is_overridden(context):
-        del given["format"]
-    format = files.choose_format(target, given.pop("format", None), formats)
+    paths, quiet = list(given.pop("data")), given.pop("quiet", False)
+    columns, title = given.pop("columns", None), given.pop("title", None)
+    targets = _targets(given.pop("output", ["-"]), given.pop("format", None), formats)
 
     # A mistake here should not cost a long search.
     named = [each.name for each in context.command.params if each.type is FILE]
-    _check_target(target, format, paths + [given[name] for name in named if name in given])
+    for target, format in targets.items():
+        _check_target(target, format, paths + [given[name] for name in named if name in given])
     if columns is not None and "html" in formats:
         _check_columns(columns, command)
 
-    with progress_bar(wanted=not quiet and "threads" in options) as progress:
-        given |= {"progress": progress} if progress else {}
-        result = getattr(sigmine, command)(data=paths if len(paths) > 1 else paths[0], **given)
+    defaults = {name: each.default for name, each in COMMANDS[command].settings.declared.items()}
+    watcher = Watcher(defaults | given, quiet)
+    given |= {"progress": watcher} if "progress" in defaults else {}
+    try:
+        with watcher:
+            result = getattr(sigmine, command)(data=paths if len(paths) > 1 else paths[0], **given)
+        result, advice = _writable(command, result, paths, len(targets)), watcher.advice()
+        watcher.stage = WRITING
+        for target, format in targets.items():
+            if target:
+                result.save(target, format, columns, title)
+            else:
+                result.write(sys.stdout.buffer, format, columns, title)
+                sys.stdout.buffer.flush()
+    except MemoryError:
+        stage = f" ({watcher.stage.lower()})" if watcher.stage else " before the search"
+        raise ResourceError(f"Out of memory{stage}. {watcher.advice()}") from None
+    if not quiet:
+        wrote = [f"Wrote {target}." for target in targets if target]
+        _say(result.summary() + wrote, set_apart=None in targets)
+    if not result.complete:
+        raise OutOfTimeError(advice)
+
+
+def _writable(command: str, result: Any, paths: list[str], passes: int) -> Any:
     if command == "inspect":
         from sigmine.methods.inspect.page import InspectionPage
 
-        result = InspectionPage(result)
-
-    if target:
-        result.save(target, format, columns)
-    else:
-        result.write(sys.stdout.buffer, format, columns)
-        sys.stdout.buffer.flush()
-    if not quiet:
-        _say(result.summary() + [f"Wrote {target}."] * bool(target), set_apart=not target)
-    if not result.complete:
-        raise OutOfTimeError
+        return InspectionPage(result)
+    # `apply` reads its data anew for each output, which a pipe does not allow. A copy holds it all.
+    is_stored = all(Path(path).is_file() or Path(path).is_dir() for path in paths)
+    return copy(result) if command == "apply" and passes > 1 and not is_stored else result
 
 
-def _is_overridden(context: click.Context) -> bool:
-    """Whether --format is from a --config file, and -o from the command line."""
-    sources = tuple(map(context.get_parameter_source, ("format", "output")))
-    return sources == (ParameterSource.DEFAULT_MAP, ParameterSource.COMMANDLINE)
+def _targets(names: list[str], named: str | None, formats: Sequence[str]) -> dict[Path | None, str]:
+    """The format of each output, None being standard output.
+
+    An extension beats --format where there are several outputs, or only a --config file names it.
+    """
+    sources = tuple(map(click.get_current_context().get_parameter_source, ("format", "output")))
+    yields = len(names) > 1 or sources == (ParameterSource.DEFAULT_MAP, ParameterSource.COMMANDLINE)
+    targets = {}
+    for name in names:
+        path = None if name == "-" else files.expanded(name)
+        has_own = yields and path is not None and path.suffix and files.format_of(path) in formats
+        targets[path] = files.choose_format(path, None if has_own else named, formats)
+    return targets
 
 
 def _check_target(target: Path | None, format: str, inputs: list[str]) -> None:
     if target is None:
-        if format in ("parquet", "html") and sys.stdout.isatty():
+        if format in ("parquet", "xlsx", "html") and sys.stdout.isatty():
             raise OptionError(f"--format {format} is not for a terminal. Name a file with -o.")
         return
     files.check_writable(target)
-    sources = [Path(name).expanduser() for name in inputs if name != "-"]
+    sources = [files.expanded(name) for name in inputs if name != "-"]
     if target.is_file():
         read = [path.stat() for path in sources if path.exists()]
         read += [os.fstat(0)] if "-" in inputs else []

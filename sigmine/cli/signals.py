@@ -1,10 +1,13 @@
-"""Makes Ctrl-C and SIGTERM end the process promptly, and tidily where they can."""
+"""Makes Ctrl-C, SIGTERM and SIGHUP end the process promptly, and tidily where they can."""
 
 import os
 import signal
 import sys
 import threading
 import time
+from contextlib import suppress
+
+from sigmine.output.files import discard_drafts
 
 GRACE_SECONDS = 0.6
 
@@ -15,7 +18,10 @@ def stop_promptly_on_signals() -> None:
     Python acts on a signal only between bytecodes, and one call into a library can take many
     seconds. So a second thread hears of the signal too, and ends the process if it lingers.
     """
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    ending = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    for each in ending:
+        if signal.getsignal(each) != signal.SIG_IGN:  # as under `nohup`
+            signal.signal(each, lambda number, _: sys.exit(128 + number))
     if os.name != "posix":
         return
     listen, tell = os.pipe()
@@ -23,9 +29,11 @@ def stop_promptly_on_signals() -> None:
     signal.set_wakeup_fd(tell)
 
     def watch() -> None:
-        while (number := os.read(listen, 1)[0]) not in (signal.SIGINT, signal.SIGTERM):
+        while (number := os.read(listen, 1)[0]) not in (signal.SIGINT, *ending):
             pass
         time.sleep(GRACE_SECONDS)
+        discard_drafts()
         os._exit(128 + number)
 
-    threading.Thread(target=watch, daemon=True).start()
+    with suppress(RuntimeError):  # no thread to spare
+        threading.Thread(target=watch, daemon=True).start()

@@ -52,6 +52,8 @@ def _array(column: OutputColumn) -> pa.Array:
         starts = pa.py_buffer(column.starts)
         kind = pa.large_list(values.type)
         return pa.Array.from_buffers(kind, len(column), [None, starts], children=[values])
+    if isinstance(column, Names) and isinstance(column.names, np.ndarray):
+        return number_array(column.names[column.ids])
     if isinstance(column, Names):
         return text_array(column, Speller(str))
     return number_array(column.values() if isinstance(column, PValues) else column)

@@ -11,9 +11,9 @@ LN10 = math.log(10)
 
 
 class NameTable(Protocol):
-    """Gives the name of each id. It need not spell a name until asked."""
+    """Gives each id's name, which it need not spell until asked. An array gives a number."""
 
-    def __getitem__(self, at: int, /) -> str: ...
+    def __getitem__(self, at: int, /) -> Any: ...
 
 
 class Lists:
@@ -62,7 +62,9 @@ class Lists:
 
     def tolist(self) -> list[tuple[Any, ...]]:
         values, starts = self.ids.tolist(), self.starts.tolist()
-        if self.names is not None:
+        if isinstance(self.names, np.ndarray):
+            values = self.names[self.ids].tolist()
+        elif self.names is not None:
             values = [self.names[i] for i in values]
         return [tuple(values[starts[r] : starts[r + 1]]) for r in range(len(self))]
 
@@ -114,6 +116,10 @@ class PValues:
 OutputColumn: TypeAlias = Lists | Names | PValues | NDArray[Any]
 Column: TypeAlias = OutputColumn
 Columns: TypeAlias = Mapping[str, OutputColumn]
+
+
+def cells_of(column: OutputColumn) -> list[Any]:
+    return column.tolist()
 
 
 def row_count(columns: Columns) -> int:

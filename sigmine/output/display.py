@@ -1,15 +1,16 @@
 """Spells a few rows for people to read, on a terminal or in a notebook."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.output.columns import Columns, Lists, Names, OutputColumn, PValues
+from sigmine.output.columns import Columns, Lists, Names, OutputColumn, PValues, cells_of
 from sigmine.output.escape import one_line
-from sigmine.output.spelling import p_text
+from sigmine.output.spelling import p_texts
+from sigmine.wording import level_text, plural
 
 DIGITS = 3
 MAX_DECIMALS = 6
@@ -30,8 +31,37 @@ def show(columns: Columns) -> Iterator[Shown]:
     if "antecedent" in spelt and "consequent" in spelt:
         sides = zip(spelt.pop("antecedent"), spelt.pop("consequent"), strict=True)
         yield Shown("rule", True, [[*left, f"-> {right}"] for left, (right,) in sides])
+    level, ranges = intervals(columns)
     for name, cells in spelt.items():
-        yield Shown(heading(name), isinstance(columns[name], Lists | Names), cells)
+        estimate, _, end = name.rpartition("_")
+        if name in ranges:
+            cells = [[*cell, text] for cell, text in zip(cells, ranges[name], strict=True)]
+        elif (end in ("low", "high") and estimate in ranges) or name == "interval_level":
+            continue
+        title = f"{heading(name)} ({level})" if name in ranges else heading(name)
+        yield Shown(title, isinstance(columns[name], Lists | Names), cells)
+
+
+def intervals(columns: Columns) -> tuple[str, dict[str, list[str]]]:
+    """Their level in words, and the texts of those that have an estimate, by its name."""
+    ranges = {}
+    for name in columns:
+        if f"{name}_low" in columns and f"{name}_high" in columns:
+            ends = [cells_of(columns[name + end]) for end in ("", "_low", "_high")]
+            decimals = _decimals(np.array(ends[0]))
+            ranges[name] = [
+                "" if math.isnan(low) else f"({_fixed(low, decimals)} to {_fixed(high, decimals)})"
+                for _, low, high in zip(*ends, strict=True)
+            ]
+    levels = cells_of(columns["interval_level"][:1]) if "interval_level" in columns else []
+    return "".join(f"{level_text(x)} interval" for x in levels if not math.isnan(x)), ranges
+
+
+def sentences(batches: Iterable[Columns]) -> Iterator[tuple[str, str]]:
+    """Each finding's sentence, and a remark on the rules that it stands for."""
+    for batch in batches:
+        for text, more in zip(cells_of(batch["sentence"]), cells_of(batch["related"]), strict=True):
+            yield one_line(text), f"Stands for {plural(more, 'more rule')}." if more else ""
 
 
 def heading(name: str) -> str:
@@ -46,12 +76,17 @@ def spell(column: OutputColumn) -> list[list[str]]:
     if isinstance(column, Names):
         return [[one_line(name)] for name in column.tolist()]
     if isinstance(column, PValues):
-        return [[p_text(log10)] for log10 in column.log10().tolist()]
+        return [[text] for text in p_texts(column.log10())]
     return [[text] for text in _numbers(column)]
 
 
+def brief(name: object) -> str:
+    """An entry of a list, which may be a number."""
+    return f"{name:.{DIGITS}g}" if isinstance(name, float) else one_line(str(name))
+
+
 def _pieces(row: tuple[Any, ...], mark: str) -> list[str]:
-    texts = [one_line(str(name)) for name in row[:MAX_PIECES]]
+    texts = [brief(name) for name in row[:MAX_PIECES]]
     texts += [f"and {len(row) - MAX_PIECES:,} more"] * (len(row) > MAX_PIECES)
     return [text + mark for text in texts[:-1]] + texts[-1:]
 
@@ -61,11 +96,15 @@ def _numbers(values: NDArray[Any]) -> list[str]:
         return ["yes" if value else "no" for value in values.tolist()]
     if values.dtype.kind != "f":
         return [f"{value:,}" for value in values.tolist()]
-    # One number of decimals for the column, so that the points line up.
+    decimals = _decimals(values)
+    return [_fixed(value, decimals) for value in values.tolist()]
+
+
+def _decimals(values: NDArray[Any]) -> int:
+    """One number for the column, so that the points line up."""
     sizes = np.sort(np.abs(values[np.isfinite(values) & (values != 0)]))
     typical = sizes[len(sizes) // 2] if len(sizes) else 1
-    decimals = min(max(DIGITS - math.ceil(math.log10(typical)), 0), MAX_DECIMALS)
-    return [_fixed(value, decimals) for value in values.tolist()]
+    return min(max(DIGITS - math.ceil(math.log10(typical)), 0), MAX_DECIMALS)
 
 
 def _fixed(value: float, decimals: int) -> str:

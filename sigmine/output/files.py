@@ -9,17 +9,26 @@ from typing import IO
 from sigmine.errors import DataError, OptionError
 from sigmine.wording import option
 
-ROW_FORMATS = ("table", "csv", "tsv", "json", "jsonl", "parquet")
+ROW_FORMATS = ("table", "csv", "tsv", "json", "jsonl", "parquet", "xlsx")
 FORMATS = (*ROW_FORMATS, "html")
 PAGE_FORMATS = ("table", "json")
 _OTHER_SUFFIXES = {"": "table", "txt": "table", "ndjson": "jsonl", "pq": "parquet", "htm": "html"}
+_drafts: set[Path] = set()
+
+
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """With `~` as the home folder. `Path.expanduser` would fail on a name such as `~$data.csv`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def format_of(path: Path | None) -> str:
+    suffix = path.suffix[1:].lower() if path else ""
+    return _OTHER_SUFFIXES.get(suffix, suffix)
 
 
 def choose_format(path: Path | None, named: str | None, allowed: Sequence[str]) -> str:
     """The format that is named, or else the one that the path's extension stands for."""
-    if named is None:
-        suffix = path.suffix[1:].lower() if path else ""
-        named = _OTHER_SUFFIXES.get(suffix, suffix)
+    named = named or format_of(path)
     if named not in allowed:
         subject = f"'{path}'" if path else f"'{named}'"
         raise OptionError(
@@ -57,9 +66,16 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         raise DataError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
+def discard_drafts() -> None:
+    """For a process that must end without unwinding."""
+    for draft in list(_drafts):
+        draft.unlink(missing_ok=True)
+
+
 @contextmanager
 def _draft_of(path: Path) -> Iterator[IO[bytes]]:
     draft = path.with_name(f".sigmine-{os.urandom(6).hex()}.tmp")
+    _drafts.add(draft)
     try:
         with draft.open("xb") as stream:
             if path.exists():  # before any content, so that a private file stays private
@@ -68,3 +84,4 @@ def _draft_of(path: Path) -> Iterator[IO[bytes]]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+        _drafts.discard(draft)

@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from sigmine.output.columns import Columns, row_count, take_rows
-from sigmine.output.display import Shown, show
+from sigmine.output.display import Shown, sentences, show
 from sigmine.output.escape import one_line
 from sigmine.output.text import write_plain
 
@@ -55,6 +55,20 @@ def write_table(batches: Iterable[Columns], stream: IO[bytes]) -> None:
         if total > row_count(first):
             more = f"The first {row_count(first):,} of {total:,}. A pipe or a file gets them all."
             console.print(more, style="italic")
+
+
+def write_sentences(batches: Iterable[Columns], stream: IO[bytes]) -> None:
+    """A numbered list, wrapped between words."""
+    listed = list(sentences(batches))
+    indent = len(f"{len(listed)}. ")
+    with _console(stream) as console:
+        for number, (sentence, more) in enumerate(listed, 1):
+            text = Text(sentence)
+            text.highlight_regex(r"(?<= )[\d.]+%", "bold cyan")
+            text.append(f" {more}".rstrip(), "dim")
+            for k, line in enumerate(text.wrap(console, min(console.width, PAGE_WIDTH) - indent)):
+                line.rstrip()
+                console.print(Text(("" if k else f"{number}. ").rjust(indent)) + line)
 
 
 def write_page(blocks: Iterable[str | Columns], stream: IO[bytes]) -> None:

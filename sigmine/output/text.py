@@ -11,7 +11,7 @@ import numpy as np
 
 from sigmine.output._names import split_rows
 from sigmine.output.columns import Columns, Lists, Names, OutputColumn, PValues, blocks
-from sigmine.output.escape import one_line
+from sigmine.output.display import brief, sentences
 from sigmine.output.spelling import Speller, p_texts
 
 BLOCK_ROWS = 2048  # a block's objects stay in the cache
@@ -35,7 +35,7 @@ def write_json(
 
 def write_plain(batches: Iterable[Columns], stream: IO[bytes]) -> None:
     """For pipes: `a & b -> c`, then a tab before each `name value`. No header, nothing cut."""
-    spellers = defaultdict[str, Speller](lambda: Speller(lambda name: one_line(str(name))))
+    spellers = defaultdict[str, Speller](lambda: Speller(brief))
     for block in blocks(batches, BLOCK_ROWS):
         first, *others = block
         labels = [f"\t{name} " for name in others]
@@ -43,6 +43,12 @@ def write_plain(batches: Iterable[Columns], stream: IO[bytes]) -> None:
             labels[0] = " -> "
         cells = [_plain(column, spellers[name]) for name, column in block.items()]
         stream.write(_lines("%s".join(["", *labels, "\n"]), cells))
+
+
+def write_sentences(batches: Iterable[Columns], stream: IO[bytes]) -> None:
+    """For pipes: a numbered line for each finding."""
+    for number, (sentence, more) in enumerate(sentences(batches), 1):
+        stream.write(f"{number}. {sentence} {more}".rstrip().encode() + b"\n")
 
 
 def _objects(batches: Iterable[Columns], before: str, after: str) -> Iterator[bytes]:

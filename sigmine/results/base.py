@@ -2,10 +2,9 @@
 
 import dataclasses
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
-from pathlib import PurePath
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
 import numpy as np
@@ -14,13 +13,17 @@ from numpy.typing import ArrayLike, NDArray
 from sigmine.options.settings import Settings
 from sigmine.output import files
 from sigmine.output.columns import Columns, OutputColumn, PValues, take_rows
+from sigmine.output.lead import Lead
 from sigmine.results import sentences
 from sigmine.results.run import Data, Run, Search, as_dict
+from sigmine.results.selection import positions
 from sigmine.results.writable import FORMAT_VERSION, NOTEBOOK_ROWS, Chosen, Tabular, choose_columns
 from sigmine.version import __version__
 from sigmine.wording import quote
 
 if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
     from sigmine.results.fields import Fields
 
 Record = TypeVar("Record")
@@ -61,6 +64,7 @@ class Result(Tabular, Sequence[Record]):
     per_row: ClassVar[tuple[str, ...]]  # the attributes that have an entry for each result
     of_data: ClassVar[tuple[str, ...]] = ()  # those that hold the data, and are not pickled
 
+    restatements: Sequence[Sequence[str]] = ()  # columns or items that only restate each other
     run: Run[Settings, Data, Search]  # a subclass names its own records, which `load` checks
     log_p_adjusted: NDArray[np.float64]
 
@@ -122,6 +126,10 @@ class Result(Tabular, Sequence[Record]):
     def _restore(cls, run: Any, document: dict[str, Any], fields: "Fields") -> Self:
         """Rebuild the result from its JSON. A ValueError says that the file is damaged."""
 
+    @abstractmethod
+    def _lead(self, position: int) -> Lead:
+        """One result in a sentence with counts, for the top of the report."""
+
     def _detail(self, position: int) -> dict[str, Any]:
         """What the report shows when one result is clicked."""
         return {}
@@ -160,35 +168,46 @@ class Result(Tabular, Sequence[Record]):
         part = [f"This is a selection of {len(self):,} of them."] * (self._found_count != len(self))
         return [sentences.reading(self.data), *notes, *self._findings(), *part, *promise]
 
-    def write(self, stream: IO[bytes], format: str, columns: Chosen = None) -> None:
+    def write(
+        self, stream: IO[bytes], format: str, columns: Chosen = None, title: str | None = None
+    ) -> None:
         if format != "html":
             return super().write(stream, format, columns)
-        from sigmine.output.report import Report, write_report
+        from sigmine.output.report import write_report
+        from sigmine.results.reporting import report_of
 
-        report = Report(
-            title=f"{self.key.capitalize()} in {PurePath(self.run.data.name).name}",
-            noun=self.key,
-            guarantee=self.guarantee,
-            summary=[line for line in self.summary() if line != self.guarantee],
-            settings=sentences.settings_in_words(self.run),
-            columns=self._all_columns,
-            shown=self._names(format, columns),
-            plotted=self.plotted,
-            detail=self._detail,
-        )
-        return write_report(report, stream)
+        return write_report(report_of(self, self._names(format, columns), title), stream)
+
+    def plot(
+        self, x: str | None = None, y: str | None = None, color: str | None = None
+    ) -> "Figure":
+        """The first 10,000 results as a plotly figure. Any of the measures may place or colour."""
+        from sigmine.output.plot import scatter
+
+        known = [
+            k for k, each in self._all_columns.items() if isinstance(each, np.ndarray | PValues)
+        ]
+        asked = (given or own for given, own in zip((x, y, color), self.plotted, strict=True))
+        names = [choose_columns([name], known)[0] for name in asked]
+        measures = [(name, self._all_columns[name]) for name in names]
+        return scatter(self._labels, measures, self._all_columns.get("accepted"))
+
+    def filter(self, keep: Callable[[Record], object]) -> Self:
+        """The results for which `keep` is true, as a result."""
+        return self.take([bool(keep(each)) for each in self])
 
     @overload
-    def __getitem__(self, position: int) -> Record: ...
+    def __getitem__(self, chosen: int) -> Record: ...
     @overload
-    def __getitem__(self, position: slice) -> list[Record]: ...
-    def __getitem__(self, position: int | slice) -> Record | list[Record]:
-        at = range(len(self))[position]
-        if isinstance(at, int):
+    def __getitem__(self, chosen: slice | Iterable[Any]) -> Self: ...
+    def __getitem__(self, chosen: Any) -> Record | Self:
+        """One record for a number; a result for a slice, positions, a mask or a data frame."""
+        if isinstance(chosen, int | np.integer):
+            at = range(len(self))[chosen]
             return self._records(at, at + 1)[0]
-        return (
-            self._records(at.start, at.start + len(at)) if at.step == 1 else [self[i] for i in at]
-        )
+        if isinstance(chosen, slice):
+            return self.take(np.arange(*chosen.indices(len(self))))
+        return self.take(positions(chosen, self._labels))
 
     def __iter__(self) -> Iterator[Record]:
         for start in range(0, len(self), RECORD_BATCH_ROWS):
@@ -210,6 +229,18 @@ class Result(Tabular, Sequence[Record]):
     def _all_columns(self) -> dict[str, OutputColumn]:
         return self._columns()
 
+    @property
+    def noun(self) -> str:
+        return "finding" if self._has_sentences else self.key.removesuffix("s")
+
+    @property
+    def _has_sentences(self) -> bool:
+        return "sentence" in self._all_columns
+
+    @property
+    def _labels(self) -> Columns:
+        return {name: column for name, column in self._all_columns.items() if name in _LABELS}
+
     def _records(self, start: int, stop: int) -> list[Record]:
         columns = take_rows(self._all_columns, start, stop)
         rows = zip(*(column.tolist() for column in columns.values()), strict=True)
@@ -226,12 +257,20 @@ class Result(Tabular, Sequence[Record]):
     def _names(self, format: str, chosen: Chosen) -> list[str]:
         known = list(self._all_columns)
         is_display = format in ("table", "html")
+        if chosen is None and format == "table" and self._has_sentences:
+            return ["sentence", "related"]
         if chosen is None:
             return self.shown if is_display else known
         names = choose_columns(chosen, known)
+        # An interval always comes with its level, and in a table with its estimate.
+        ends = [name.rpartition("_")[0] for name in names if name.endswith(("_low", "_high"))]
+        whole = [name + end for name in ends for end in ("", "_low", "_high")] * is_display
+        names += [
+            n for n in whole + ["interval_level"] * bool(ends) if n in known and n not in names
+        ]
         # A table always says what each line is about, and a JSON result can always be loaded.
         if is_display:
-            return list(dict.fromkeys([name for name in known if name in _LABELS] + names))
+            return list(dict.fromkeys([*self._labels, *names]))
         if format == "json":
             return [name for name in known if name in names or name in (self.stored or known)]
         return names

@@ -21,7 +21,9 @@ class Page(Writable):
     def _blocks(self) -> Iterator[str | Columns]:
         """A title, then paragraphs and tables."""
 
-    def write(self, stream: IO[bytes], format: str, columns: Chosen = None) -> None:
+    def write(
+        self, stream: IO[bytes], format: str, columns: Chosen = None, title: str | None = None
+    ) -> None:
         if files.choose_format(None, format, self.formats) == "json":
             from msgspec import json
 

@@ -3,7 +3,6 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from sigmine.errors import OptionError
@@ -20,7 +19,7 @@ FORMAT_VERSION = 2
 NOTEBOOK_ROWS = 20
 
 Chosen: TypeAlias = str | Sequence[str] | None
-"""OutputColumn names, as a sequence or joined by commas. `rule` stands for both sides of a rule."""
+"""Column names, as a sequence or joined by commas. `rule` stands for both sides of a rule."""
 
 
 class Writable(ABC):
@@ -31,7 +30,9 @@ class Writable(ABC):
         """What was read, what was found and what is guaranteed, a few sentences to an entry."""
 
     @abstractmethod
-    def write(self, stream: IO[bytes], format: str, columns: Chosen = None) -> None:
+    def write(
+        self, stream: IO[bytes], format: str, columns: Chosen = None, title: str | None = None
+    ) -> None:
         """Write to a binary stream. The format `table` is drawn on a terminal, plain elsewhere."""
 
     @property
@@ -40,13 +41,20 @@ class Writable(ABC):
         return True
 
     def save(
-        self, path: str | os.PathLike[str], format: str | None = None, columns: Chosen = None
+        self,
+        path: str | os.PathLike[str],
+        format: str | None = None,
+        columns: Chosen = None,
+        title: str | None = None,
     ) -> None:
-        """Write a file, in the format of its extension. A failure leaves an old file as it was."""
-        path = Path(path).expanduser()
+        """Write a file, in the format of its extension. A failure leaves an old file as it was.
+
+        `title` names the HTML report.
+        """
+        path = files.expanded(path)
         format = files.choose_format(path, format, self.formats)
         with files.replacing(path) as stream:
-            self.write(stream, format, columns)
+            self.write(stream, format, columns, title)
 
 
 class Tabular(Writable):
@@ -63,8 +71,11 @@ class Tabular(Writable):
     def _batches(self, format: str, columns: Chosen) -> Iterator[Columns]:
         """At least one batch of rows, with the columns that the format should have."""
 
-    def write(self, stream: IO[bytes], format: str, columns: Chosen = None) -> None:
+    def write(
+        self, stream: IO[bytes], format: str, columns: Chosen = None, title: str | None = None
+    ) -> None:
         batches = self._batches(files.choose_format(None, format, self.formats), columns)
+        in_words = columns is None and self._has_sentences
         if format == "json":
             text.write_json(self._header(), self.key, batches, stream)
         elif format == "jsonl":
@@ -77,12 +88,21 @@ class Tabular(Writable):
             from sigmine.output.arrow import write_parquet
 
             write_parquet(self._header(), batches, stream)
-        elif stream.isatty():
-            from sigmine.output.terminal import write_table
+        elif format == "xlsx":
+            from sigmine.output.workbook import write_workbook
 
-            write_table(batches, stream)
+            write_workbook(self.key, batches, self.summary, stream)
+        elif stream.isatty():
+            from sigmine.output import terminal
+
+            (terminal.write_sentences if in_words else terminal.write_table)(batches, stream)
         else:
-            text.write_plain(batches, stream)
+            (text.write_sentences if in_words else text.write_plain)(batches, stream)
+
+    @property
+    def _has_sentences(self) -> bool:
+        """Whether the columns `sentence` and `related` take the place of a table."""
+        return False
 
     def _captions(self) -> list[str]:
         return [f"At most the first {NOTEBOOK_ROWS} {self.key}."]

@@ -102,8 +102,12 @@ def test_inspect_shows_columns_or_items(command, samples, customers):
         ("mine DATA --top some", 2, "neither a whole number nor 'all'"),
         ("mine DATA --rhs churnd", 2, "churned"),
         ("mine absent.csv --columns accepted", 2, "no column 'accepted'"),
-        ("mine absent.csv -o out.xlsx", 2, "--format"),
+        ("mine absent.csv -o out.ods", 2, "--format"),
         ("mine old.csv -o ./old.csv", 2, "overwrite an input"),
+        ("mine DATA --maxx 1 --maxx=2", 2, "--maxx was given more than once"),
+        ("mine DATA -k1 --top 2", 2, "--top was given more than once"),
+        ("holdout DATA --split-by region --split-by plan", 2, "--split-by was given more"),
+        ("ctarone DATA --target age --target churned", 2, "--target was given more"),
         ("mien DATA", 2, "No such command"),
     ],
 )
@@ -118,8 +122,34 @@ def test_a_failure_has_a_message_a_status_and_no_effect(command, customers, word
 def test_a_time_limit_gives_status_3_and_a_result_marked_incomplete(command, customers):
     done = command("mine", customers, "--time-limit", 1e-9, "-o", "out.json", status=3)
     assert "Incomplete" in done.stderr
+    assert "--rhs for the outcome" in done.stderr.splitlines()[-1]
     assert not sigmine.load("out.json").complete
 
 
 def test_every_command_is_a_function_of_the_library():
     assert all(callable(getattr(sigmine, name)) for name in COMMANDS)
+
+
+def test_one_run_writes_several_files(command, customers, rules):
+    words = ["-o", "a.json", "-o", "b.html", "-o", "-", "--format", "csv", "--title", "Q3 <churn>"]
+    done = command("mine", customers, *words)
+    assert list(sigmine.load("a.json")) == list(rules)
+    assert "<title>Q3 &lt;churn&gt;</title>" in Path("b.html").read_text("utf-8")
+    assert done.stdout.startswith("antecedent,consequent,")
+    assert done.stderr.endswith("Wrote a.json.\nWrote b.html.\n")
+
+
+def test_a_name_may_start_with_a_tilde(command, customers):
+    Path("~$data.csv").write_bytes(customers.read_bytes())
+    command("mine", "~$data.csv", "-o", "~$rules.csv")
+    assert Path("~$rules.csv").exists()
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_short_help_fits_a_screen(command, name):
+    brief, whole = (command(name, flag).stdout for flag in ("-h", "--help"))
+    assert len(brief.splitlines()) <= 35
+    assert max(map(len, brief.splitlines())) <= 80
+    assert "--output" in brief
+    assert "--encoding" in whole
+    assert "--encoding" not in brief

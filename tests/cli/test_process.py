@@ -67,6 +67,24 @@ def test_a_long_search_shows_progress_and_yields_to_a_signal(environment, tmp_pa
     assert (tmp_path / "out.csv").read_text() == "old"
 
 
+@pytest.mark.parametrize(
+    "work", ["time.sleep(30)", "hashlib.pbkdf2_hmac('sha512', b'', b'', 10**8)"]
+)
+def test_a_hang_up_leaves_no_half_written_file(environment, tmp_path, work):
+    script = f"""if True:
+        import hashlib, os, pathlib, signal, threading, time
+        from sigmine.cli.signals import stop_promptly_on_signals
+        from sigmine.output.files import replacing
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+        stop_promptly_on_signals()
+        with replacing(pathlib.Path("out.csv")):
+            threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGHUP)).start()
+            {work}
+    """
+    done = subprocess.run([sys.executable, "-c", script], env=environment, cwd=tmp_path)
+    assert (done.returncode, list(tmp_path.iterdir())) == (129, [])
+
+
 def test_a_signal_ends_a_call_that_never_returns_to_python(environment):
     script = """if True:
         import hashlib
@@ -92,3 +110,12 @@ def test_the_shell_can_complete(environment, typed, offered):
     asking["COMP_CWORD"] = str(typed.count(" "))
     done = subprocess.run(SIGMINE, env=environment | asking, text=True, **PIPES)
     assert done.stdout.split() == [f"plain,{offered}"]
+
+
+def test_apply_writes_standard_input_to_several_files(environment, samples, rules, tmp_path):
+    rules.save(tmp_path / "rules.json")
+    line = [*SIGMINE, "apply", "rules.json", "-", "-o", "a.csv", "-o", "b.jsonl"]
+    data = (samples / "customers.csv").read_bytes()
+    subprocess.run(line, env=environment, cwd=tmp_path, input=data, check=True)
+    lines = [(tmp_path / name).read_bytes().count(b"\n") for name in ("a.csv", "b.jsonl")]
+    assert lines == [2001, 2000]

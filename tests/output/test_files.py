@@ -26,7 +26,7 @@ def test_the_format_follows_the_extension_unless_named(name, named, expected):
     assert choose_format(name and Path(name), named, FORMATS) == expected
 
 
-@pytest.mark.parametrize("name", ["a.xlsx", "a.csv.gz"])
+@pytest.mark.parametrize("name", ["a.ods", "a.csv.gz"])
 def test_an_unknown_extension_is_not_guessed_at(name):
     with pytest.raises(OptionError, match="format"):
         choose_format(Path(name), None, FORMATS)

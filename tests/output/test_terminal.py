@@ -68,3 +68,25 @@ def test_a_long_list_says_that_it_was_cut(drawn, rules, monkeypatch):
     table = drawn(rules, 160)
     assert table.count("->") == 5
     assert f"The first 5 of {len(rules)}." in table
+
+
+def test_findings_are_a_numbered_list_of_whole_words(drawn, findings):
+    lines = drawn(findings, 50).splitlines()
+    assert max(map(cell_len, lines)) <= 50
+    assert [line[:4] for line in lines if line[:4].strip()] == [f"{k:2}. " for k in range(1, 13)]
+    piped = io.BytesIO()
+    findings.write(piped, "table")
+    assert piped.getvalue().decode().split() == " ".join(lines).split()
+    first, second, *_ = piped.getvalue().decode().splitlines()
+    assert first == f"1. {findings[0].sentence}"
+    assert second == f"2. {findings[1].sentence} Stands for 1 more rule."
+    assert "lift" in drawn(findings, 120, "lift")
+
+
+def test_an_interval_stands_beside_its_estimate_under_its_level(drawn, samples):
+    tested = sigmine.holdout(samples / "customers.csv", rhs="churned=yes")
+    head, _, first, *_ = drawn(tested, 160, "risk_ratio_low").splitlines()
+    level = float(re.search(r"risk ratio \(([\d.]+)% interval\)", head)[1])
+    assert level == pytest.approx(100 * tested.search["interval_level"], abs=0.05)
+    figures = tested[0].risk_ratio, tested[0].risk_ratio_low, tested[0].risk_ratio_high
+    assert "{:.2f} ({:.2f} to {:.2f})".format(*figures) in first

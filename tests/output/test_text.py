@@ -143,3 +143,13 @@ def test_each_name_is_looked_up_once_however_many_rows_hold_it():
     column = Names(np.tile([5, 2], 3 * delimited.BLOCK_ROWS), Watched("abcdefg"))
     written(delimited.write_delimited, {"name": column}, delimiter=",")
     assert sorted(asked) == [2, 5]
+
+
+def test_a_list_may_hold_numbers():
+    ids = np.array([1, 0], np.int32)
+    columns = {"shares": Lists(np.array([0, 2, 2]), ids, np.array([0.25, 2 / 3]), " ")}
+    expected = [{"shares": [2 / 3, 0.25]}, {"shares": []}]
+    assert to_table([columns]).to_pylist() == expected
+    assert [*map(json.loads, written(text.write_jsonl, columns).splitlines())] == expected
+    assert csv_rows(columns)[0] == {"shares": f"{2 / 3} 0.25"}
+    assert written(text.write_plain, columns) == "0.667 0.25\n\n"

@@ -24,8 +24,9 @@ def test_indexing_agrees_with_a_list(result, monkeypatch):
     monkeypatch.setattr("sigmine.results.base.RECORD_BATCH_ROWS", 4)
     records = list(result)
     assert len(records) == len(result) > 8
-    for at in (0, -1, slice(2, 7), slice(None, None, -3), slice(5, 2), slice(-2, 10**6)):
-        assert result[at] == records[at]
+    assert (result[0], result[-1]) == (records[0], records[-1])
+    for at in (slice(2, 7), slice(None, None, -3), slice(5, 2), slice(-2, 10**6)):
+        assert list(result[at]) == records[at]
     with pytest.raises(IndexError):
         result[len(result)]
 

@@ -12,6 +12,7 @@ from sigmine.methods.ctarone.feature_sets import NO_FEATURE, MeasuredSets
 from sigmine.methods.ctarone.rank_table import RankTable
 from sigmine.options.settings import CtaroneSettings
 from sigmine.output.columns import Lists, Names, NameTable, OutputColumn
+from sigmine.output.lead import Lead, in_words
 from sigmine.output.spelling import p_text
 from sigmine.results.base import Result, p_columns
 from sigmine.results.run import Data, Run, Search
@@ -106,6 +107,15 @@ class Combinations(Result[Combination]):
                 np.where(in_subset, sets.features, NO_FEATURE), self.feature_names
             ),
         }
+
+    def _lead(self, position: int) -> Lead:
+        found, classes = self[position], self.data["classes"]
+        rows, subject = classes[found.higher_in], in_words(found.features)
+        return Lead(
+            f"{'The product of the ranks of ' * (len(found.features) > 1)}{subject} tends to be "
+            f"higher in the {plural(rows, 'row')} of class {found.higher_in} than in the other "
+            f"{sum(classes.values()) - rows:,}."
+        )
 
     def _detail(self, position: int) -> dict[str, Any]:
         if self._table is None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sigmine.methods.itemsets.arrays import Itemsets
 from sigmine.options.settings import ItemsetSettings
 from sigmine.output.columns import Lists, NameTable, OutputColumn
+from sigmine.output.lead import Lead, Rate, in_words
 from sigmine.output.spelling import p_text
 from sigmine.results.base import Result, p_columns
 from sigmine.results.run import CorrectedSearch, Data, Run
@@ -97,3 +98,12 @@ class ItemsetList(Result[Itemset]):
         sufficient = fields.numbers("self_sufficient")
         found = Itemsets(items.padded(), count, leverage, lift, fields.log_p(), sufficient)
         return cls(run, found, fields.log_p_adjusted(), items.names or ())
+
+    def _lead(self, position: int) -> Lead:
+        found = self[position]
+        expected = found.support / found.lift  # by the split in two that explains the most
+        return Lead(
+            f"{in_words(found.items)} occur together in {plural(found.count, 'row')}, where chance "
+            f"would give about {expected * self.run.data.rows:,.0f}.",
+            [Rate("together", found.support), Rate("by chance", expected)],
+        )

@@ -16,6 +16,7 @@ from sigmine.options.choices import MAX_ANTECEDENT_ITEMS
 from sigmine.options.settings import RuleSettings
 from sigmine.output.columns import LN10, Lists, Names, OutputColumn
 from sigmine.output.escape import one_line
+from sigmine.output.lead import Lead, Rate, in_words, rate_text
 from sigmine.output.spelling import p_text
 from sigmine.results.base import Result, p_columns
 from sigmine.results.run import Data, Run, Search
@@ -246,3 +247,17 @@ class RuleSet(Result[Rule]):
         if ((np.diff(literals) == 0) & (literals[:, 1:] >= 0)).any():
             raise ValueError("a rule holds an item twice")
         return result
+
+    def _lead(self, position: int) -> Lead:
+        rule = self[position]
+        a, b, c, d = (int(getattr(self._counts, cell)[position]) for cell in "abcd")
+        items, share = in_words(rule.antecedent), a / max(a + b, 1)
+        text = f"Of {plural(a + b, 'row')} with {items}, {rate_text(share)} have {rule.consequent}"
+        rates = [Rate(f"with {items}", share)]
+        if c + d:
+            rates.append(Rate("the others", c / (c + d)))
+            text += f", against {rate_text(rates[1].share)} of the others"
+        if lift := getattr(rule, "adjusted_lift", None):
+            rates.append(Rate("expected within the strata", share / lift))
+            text += f"; {rate_text(share / lift)} would be expected within the strata"
+        return Lead(f"{text}.", rates)

@@ -1,65 +1,60 @@
 "use strict";
-// The report's data, and its plots. A result is known everywhere by its position in the data.
+// The scatter plot and the box plot. The style sheet colours their text and their grids.
 
-const DATA = JSON.parse(document.getElementById("data").textContent);
 const MAX_POINTS = 2500; // more would make typing in the search box lag
-const COLOURS = [[0, "#f2c14e"], [0.45, "#3aa6a0"], [1, "#1b2f6b"]];
-const FONT = { family: getComputedStyle(document.body).fontFamily, size: 12, color: "#1c2733" };
+const COLOURS = [[0, "#f2c14e"], [0.45, "#3aa6a0"], [1, "#5a4fcf"]];
+const GREY = "#8794a0";
+const FONT = { family: getComputedStyle(document.body).fontFamily, size: 12 };
+const LAYOUT = {
+  font: FONT, showlegend: false, paper_bgcolor: "#0000", plot_bgcolor: "#0000",
+  modebar: { bgcolor: "#0000", color: GREY, activecolor: "#3aa6a0" },
+  dragmode: navigator.maxTouchPoints ? false : "zoom", // a swipe must scroll the page
+};
 const PLOT_CONFIG = {
   responsive: true,
   displaylogo: false,
   modeBarButtons: [["toImage", "zoom2d", "pan2d", "resetScale2d"]],
 };
 
-const count = (number) => number.toLocaleString("en");
 const isFiniteValue = (value) => Math.abs(value) < Number.MAX_VALUE;
 
-// Plotly reads a few tags in its labels, so names must not look like any.
-const plotText = (text) =>
-  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-
-// Strings among the children become text nodes, never markup.
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-function caption(id, title, remark) {
-  document.getElementById(id).replaceChildren(title, element("small", {}, remark));
-}
-
-function resultText(row, gap = " ") {
-  const items = DATA.items[row].join(`${gap}& `);
-  return DATA.consequents ? `${items}${gap}→ ${DATA.consequents[row]}` : items;
+function caption(id, title, remark, rows) {
+  const crosses = rows.some(isRejected) ? " Grey crosses were rejected." : "";
+  byId(id).replaceChildren(title, element("small", {}, remark + crosses));
 }
 
 function hoverText(row) {
   const measures = DATA.plotted.map((name) => DATA.columns[name]);
   const figures = measures.map((column) => `${column.heading} ${column.texts[row]}`).join(", ");
-  return `<b>${plotText(resultText(row, "\n")).replaceAll("\n", "<br>")}</b><br>${figures}`;
+  const lines = resultText(row, "\n").replace(/(.{40,60}) (?=.{10})/g, "$1\n");
+  return `<b>${plotText(lines)}</b><br>${isRejected(row) ? "rejected: " : ""}${figures}`;
 }
 
-// Points that stand for results: one colour scale, one hover label, and a position for clicks.
+// Two traces of points that stand for results: the rejected ones, and above them the others.
 function resultPoints(rows, x, y, marker) {
   const { values } = DATA.columns[DATA.plotted[2]];
-  const sorted = values.filter(isFiniteValue).sort((a, b) => a - b);
-  return {
-    x, y,
+  const sorted = values.filter((v, row) => isFiniteValue(v) && !isRejected(row)).sort((a, b) => a - b);
+  const trace = (some, style) => ({
+    x: some.map(x), y: some.map(y),
     mode: "markers",
-    customdata: rows,
-    hovertext: rows.map(hoverText),
+    customdata: some,
+    hovertext: some.map(hoverText),
     hoverinfo: "text",
-    hoverlabel: { bgcolor: "#fff", align: "left", font: FONT },
-    marker: {
-      color: rows.map((row) => values[row]),
+    hoverlabel: { align: "left", font: FONT },
+    marker: style,
+  });
+  const standing = rows.filter((row) => !isRejected(row));
+  return [
+    trace(rows.filter(isRejected), { symbol: "x-thin", size: 0.7 * marker.size, line: { color: GREY, width: 1.5 } }),
+    trace(standing, {
+      color: standing.map((row) => values[row]),
       colorscale: COLOURS,
       cmin: sorted[0],
       cmax: sorted[Math.ceil(0.98 * (sorted.length - 1))], // one outlier would flatten the rest
       line: { color: "#fff", width: 0.5 },
       ...marker,
-    },
-  };
+    }),
+  ];
 }
 
 function drawScatter(matching) {
@@ -69,32 +64,32 @@ function drawScatter(matching) {
   const part = drawable.length > MAX_POINTS ? `The first ${count(MAX_POINTS)}` : "The";
   const title = `${y.heading} against ${x.heading}`;
   caption("scatter-caption", title[0].toUpperCase() + title.slice(1),
-    `${part} ${DATA.noun} in the table, coloured by ${colour.heading}.`);
-  const points = resultPoints(rows, ...[x, y].map((c) => rows.map((row) => c.values[row])), {
+    `${part} ${NOUNS} in the table, coloured by ${colour.heading}.`, rows);
+  const points = resultPoints(rows, (row) => x.values[row], (row) => y.values[row], {
     size: rows.length > 500 ? 6 : 10,
     opacity: 0.9,
     colorbar: { title: { text: colour.heading, side: "right" }, thickness: 10, outlinewidth: 0 },
   });
-  const axis = (column) =>
-    ({ title: { text: column.heading, standoff: 8 }, gridcolor: "#edf0f3", zeroline: false, automargin: true });
-  const layout = { xaxis: axis(x), yaxis: axis(y), font: FONT, margin: { l: 60, r: 0, t: 24, b: 50 } };
-  return Plotly.react("scatter", [points], layout, PLOT_CONFIG);
+  const axis = (column) => ({ title: { text: column.heading, standoff: 8 }, zeroline: false, automargin: true });
+  const layout = { ...LAYOUT, xaxis: axis(x), yaxis: axis(y), margin: { l: 60, r: 0, t: 24, b: 50 } };
+  return Plotly.react("scatter", points, layout, PLOT_CONFIG);
 }
 
 // The product of a set's ranks, as one box for each class.
 function drawBoxes(target, boxes) {
-  const traces = boxes.map(({ name, rows, mean, quantiles }, k) => {
+  const names = shortLabels(boxes.map(({ name }) => name), 16);
+  const traces = boxes.map(({ rows, mean, quantiles }, k) => {
     const [lowerfence, q1, median, q3, upperfence] = quantiles.map((value) => [value]);
     return {
-      type: "box", orientation: "h", y: [`${plotText(name)} (${count(rows)} rows) `], name: "",
+      type: "box", orientation: "h", y: [plotText(`${names[k]} \n${count(rows)} rows `)], name: "",
       lowerfence, q1, median, q3, upperfence, mean: [mean],
-      marker: { color: ["#14607f", "#c2780a"][k % 2] },
+      marker: { color: ["#3aa6a0", "#c2780a"][k % 2] },
     };
   });
-  const xaxis = { title: { text: "product of the features' ranks (dashed: mean)" }, zeroline: false };
   const layout = {
-    xaxis, yaxis: { type: "category", automargin: true }, font: FONT, showlegend: false,
-    margin: { l: 10, r: 10, t: 10, b: 45 }, paper_bgcolor: "#fafcfd", plot_bgcolor: "#fafcfd",
+    ...LAYOUT, dragmode: false, margin: { l: 10, r: 10, t: 10, b: 45 },
+    xaxis: { title: { text: "product of the ranks (dashed: mean)" }, zeroline: false },
+    yaxis: { type: "category", automargin: true },
   };
   return Plotly.newPlot(target, traces, layout, { ...PLOT_CONFIG, displayModeBar: false });
 }

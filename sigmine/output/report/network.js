@@ -5,21 +5,22 @@ const NETWORK_RESULTS = 20;
 const LONGEST_LABEL = 26;
 
 function buildNetwork(rows) {
-  const dots = rows.map(() => ({ halfWidth: 8 }));
-  const labels = new Map();
+  const dots = new Map(rows.map((row) => [row, { halfWidth: 8, halfHeight: 11 }]));
+  const names = [...new Set(rows.flatMap((row) => [DATA.items[row], DATA.consequents?.[row] ?? []].flat()))];
+  const labels = shortLabels(names, LONGEST_LABEL).map((text, k) => {
+    const lengths = text.split("\n").map((line) => line.length);
+    const halves = { halfWidth: 3.3 * Math.max(...lengths) + 6, halfHeight: 4 + 7 * lengths.length };
+    return { name: names[k], text, links: 0, ...halves };
+  });
   const label = (name) => {
-    const text = name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
-    if (!labels.has(name)) {
-      labels.set(name, { name, text, links: 0, halfWidth: 3.3 * text.length + 6 });
-    }
-    labels.get(name).links++;
-    return labels.get(name);
+    labels[names.indexOf(name)].links++;
+    return labels[names.indexOf(name)];
   };
-  const links = rows.flatMap((row, k) => [
-    ...DATA.items[row].map((name) => ({ from: label(name), to: dots[k] })),
-    ...(DATA.consequents ? [{ from: dots[k], to: label(DATA.consequents[row]), arrow: true }] : []),
+  const links = rows.flatMap((row) => [
+    ...DATA.items[row].map((name) => ({ row, from: label(name), to: dots.get(row) })),
+    ...(DATA.consequents ? [{ row, from: dots.get(row), to: label(DATA.consequents[row]), arrow: true }] : []),
   ]);
-  return { dots, labels: [...labels.values()], links };
+  return { dots, labels, links };
 }
 
 // Fruchterman and Reingold's forces from a fixed start, so that a report always looks the same.
@@ -56,7 +57,7 @@ function spread(nodes, links) {
 
 // Stretch the nodes over the frame, in pixels, and nudge apart those that overlap.
 function fit(nodes, width, height) {
-  for (const [axis, size, margin] of [["x", width, (n) => n.halfWidth], ["y", height, () => 12]]) {
+  for (const [axis, size, margin] of [["x", width, (n) => n.halfWidth], ["y", height, (n) => n.halfHeight]]) {
     const places = nodes.map((node) => node[axis]);
     const [low, range] = [Math.min(...places), Math.max(...places) - Math.min(...places)];
     for (const node of nodes) {
@@ -71,7 +72,8 @@ function separate(nodes, height) {
   for (let round = 0; round < 60; round++) {
     for (const a of nodes) {
       for (const b of nodes) {
-        const overlap = Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth && Math.abs(a.y - b.y) < 22;
+        const overlap = Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth
+          && Math.abs(a.y - b.y) < a.halfHeight + b.halfHeight;
         if (a !== b && overlap) a.y = Math.min(height - 6, Math.max(6, a.y + (a.y < b.y ? -1 : 1)));
       }
     }
@@ -79,14 +81,14 @@ function separate(nodes, height) {
 }
 
 // An arrow stops at the edge of the label that it points to.
-function linkShape({ from, to, arrow }) {
+function linkShape({ row, from, to, arrow }) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
-  const short = arrow ? Math.min(0.9, to.halfWidth / Math.abs(dx), 12 / Math.abs(dy)) : 0;
+  const short = arrow ? Math.min(0.9, to.halfWidth / Math.abs(dx), to.halfHeight / Math.abs(dy)) : 0;
   return {
     x: [from.x, to.x - short * dx],
     y: [from.y, to.y - short * dy],
     mode: arrow ? "lines+markers" : "lines",
-    line: { color: arrow ? "#5b9bb5" : "#c9d1d8", width: 1 },
+    line: { color: arrow && !isRejected(row) ? "#5b9bb5" : `${GREY}80`, width: 1, dash: isRejected(row) ? "dot" : "solid" },
     marker: { symbol: "arrow", angleref: "previous", size: [0, 9], line: { width: 0 }, opacity: 1 },
     hoverinfo: "skip",
   };
@@ -94,23 +96,25 @@ function linkShape({ from, to, arrow }) {
 
 function drawNetwork(matching) {
   const rows = matching.slice(0, NETWORK_RESULTS);
-  caption("network-caption", `The first ${rows.length} ${DATA.noun} as a network`, DATA.consequents
-    ? "Each dot is a rule. Its arrow points to the consequent."
-    : "Each dot is a set, joined to its members.");
-  const frame = document.getElementById("network");
+  const title = rows.length < matching.length ? `The first ${rows.length}` : "The";
+  caption("network-caption", `${title} ${NOUNS} as a network`, DATA.consequents
+    ? `Each dot is a ${DATA.noun}. Its arrow points to the consequent.`
+    : "Each dot is a set, joined to its members.", rows);
+  const frame = byId("network");
   const [width, height] = [frame.clientWidth - 28, frame.clientHeight - 28];
   const { dots, labels, links } = buildNetwork(rows);
-  spread([...labels, ...dots], links);
-  fit([...labels, ...dots], width, height);
-  const points = resultPoints(rows, dots.map((d) => d.x), dots.map((d) => d.y), { size: 13 });
+  spread([...labels, ...dots.values()], links);
+  fit([...labels, ...dots.values()], width, height);
+  const points = resultPoints(rows, (row) => dots.get(row).x, (row) => dots.get(row).y, { size: 13 });
   const layout = {
+    ...LAYOUT,
     annotations: labels.map(({ x, y, text, name }) => ({
       x, y, text: plotText(text), hovertext: text === name ? "" : plotText(name),
-      showarrow: false, bgcolor: "#edf0f3", borderpad: 2, font: { size: 11 },
+      showarrow: false, bgcolor: GREY, borderpad: 2, font: { size: 11 },
     })),
     xaxis: { visible: false, range: [-14, width + 14] },
     yaxis: { visible: false, range: [-14, height + 14] },
-    margin: { l: 0, r: 0, t: 0, b: 0 }, font: FONT, showlegend: false,
+    margin: { l: 0, r: 0, t: 0, b: 0 },
   };
-  return Plotly.react(frame, [...links.map(linkShape), points], layout, PLOT_CONFIG);
+  return Plotly.react(frame, [...links.map(linkShape), ...points], layout, PLOT_CONFIG);
 }
