@@ -13,10 +13,10 @@ from sigmine.read.reader import read
 
 
 class Loaded:
-    def __init__(self, data, **keywords):
+    def __init__(self, data, wanted=(), **keywords):
         options = ReadOptions(**keywords)
         self.source = read(data, options)
-        self.encoding = learn(self.source, options)
+        self.encoding = learn(self.source, options, wanted=wanted)
         self.dataset = encode(self.source, self.encoding)
         self.layout, self.items = self.source.layout, list(self.encoding.item_names)
         self.rows = item_rows(self.dataset)
@@ -25,16 +25,17 @@ class Loaded:
 
 def item_rows(dataset):
     names, cells = dataset.item_names, dataset.baskets
-    if cells:
-        return [sorted(names[i] for i in cells.items[a:b]) for a, b in pairwise(cells.starts)]
-    return [
-        sorted(
-            names[column.items[column.codes[row] - FIRST_VALUE]]
-            for column in dataset.columns
-            if column.codes[row] >= FIRST_VALUE
-        )
-        for row in range(dataset.rows)
-    ]
+    rows = [[] for _ in range(dataset.rows)]
+    for row, (start, stop) in enumerate(pairwise(cells.starts) if cells else ()):
+        rows[row] += cells.items[start:stop].tolist()
+    for column in dataset.columns:
+        cuts = len(column.items) // 2
+        for row, code in enumerate(column.codes.tolist()):
+            if (value := code - FIRST_VALUE) >= 0 and column.is_cut:
+                rows[row] += column.items[value : cuts + value]
+            elif value >= 0:
+                rows[row].append(column.items[value])
+    return [sorted(names[item] for item in row) for row in rows]
 
 
 def as_text(rows, **dialect):

@@ -93,6 +93,18 @@ class Cells(NamedTuple):
     def take(self, rows: Integers) -> "Cells":
         return self._replace(codes=self.codes[rows]).without_unused()
 
+    def with_blanks(self, before: Integers) -> "Cells":
+        """With a blank cell before each of these rows."""
+        values, blank = self.values, len(self.values)
+        if not len(before):
+            return self
+        return self._replace(
+            values=Texts.join([values, Texts.of([""])])
+            if isinstance(values, Texts)
+            else np.append(values, np.nan),
+            codes=np.insert(self.codes.astype(code_type(blank + 1)), before, blank),
+        )
+
     def without_unused(self) -> "Cells":
         used = np.flatnonzero(self.counts())
         if len(used) == len(self.values):

@@ -28,22 +28,19 @@ def read_dates(
 ) -> tuple[Floats, DateOrder | None]:
     """Each text as a date or NaN, and the order of day and month if it mattered.
 
-    The order that reads more texts wins, and `order` breaks a tie.
+    Unless the order is given, the one that reads more texts wins.
     """
-    day_first = np.array([_seconds(text, "dmy") for text in texts])
-    if all(text[4:5] == "-" and text[:4].isdigit() for text in texts if len(text) >= 6):
-        return day_first, None
+    seconds = np.array([_seconds(text, order or "dmy") for text in texts])
+    if order or all(text[4:5] == "-" and text[:4].isdigit() for text in texts if len(text) >= 6):
+        return seconds, order
     month_first = np.array([_seconds(text, "mdy") for text in texts])
-    lead = int(np.isnan(month_first).sum() - np.isnan(day_first).sum())
-    differ = (day_first < month_first) | (day_first > month_first)
-    if lead:
-        order = "dmy" if lead > 0 else "mdy"
-    elif differ.any() and order is None:
-        if "." not in texts[int(differ.argmax())][:3]:  # nobody writes the month first with points
-            either = f"{option('date_order', 'dmy')} or {option('date_order', 'mdy')}"
-            raise doubt(differ, f"may have the day or the month first. Pass {either}.")
-        order = "dmy"
-    return month_first if order == "mdy" else day_first, order
+    if lead := int(np.isnan(month_first).sum() - np.isnan(seconds).sum()):
+        return (seconds, "dmy") if lead > 0 else (month_first, "mdy")
+    differ = (seconds < month_first) | (seconds > month_first)
+    if differ.any() and "." not in texts[int(differ.argmax())][:3]:  # points follow the day
+        either = f"{option('date_order', 'dmy')} or {option('date_order', 'mdy')}"
+        raise doubt(differ, f"may have the day or the month first. Pass {either}.")
+    return seconds, "dmy" if differ.any() else None
 
 
 def _seconds(text: str, order: DateOrder) -> float:

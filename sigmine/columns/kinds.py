@@ -1,6 +1,7 @@
 """What a column's values are: text, true and false, numbers, dates or identifiers."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal, Protocol
 
 import numpy as np
@@ -14,23 +15,25 @@ from sigmine.columns.cells import (
     fold,
     format_date,
     format_number,
+    tidy_text,
 )
 from sigmine.columns.dates import looks_like_date, read_dates
 from sigmine.columns.decimals import parse_numbers
+from sigmine.columns.markers import MARKERS, markers_in_text
 from sigmine.columns.names import matches, names_identifier
 from sigmine.columns.numerals import read_numbers
 from sigmine.columns.store import StoredColumn
 from sigmine.columns.texts import Texts
 from sigmine.errors import DataError, OptionError
-from sigmine.options.reading import DateOrder, DecimalMark, ReadOptions
-from sigmine.wording import option, quote
+from sigmine.options.reading import DateOrder, DecimalMark, ReadOptions, split_assignment
+from sigmine.wording import listing, option, quote
 
-Kind = Literal["text", "boolean", "number", "date", "identifier", "empty", "ignored"]
+Kind = Literal[
+    "text", "boolean", "number", "date", "scale", "tick box", "list",
+    "identifier", "empty", "ignored",
+]  # fmt: skip
 
 FEW_VALUES = 10  # a numeric column with no more than this is not cut into ranges
-BLANK = ("", "?")
-# Missing, except in a text column.
-NOT_AVAILABLE = ("NA", "N/A", "NaN", "null", "#N/A", "na", "n/a", "nan", "NAN", "NULL", "Null")
 
 _DIGIT = re.compile(rb"[0-9]|\xef\xbc")  # or a full-width one
 _STRAY_SHARE = 0.1
@@ -51,7 +54,8 @@ class ColumnReader:
     ) -> None:
         self.column, self.name, self.cells = column, column.name, column.cells()
         self.options, self.missing = options, options.missing
-        self.date_order = options.date_order
+        # As settled by an option or by saved rules; once the values are read, as they showed.
+        self.date_order, self.decimal = options.date_order, options.decimal
         self.notes: list[str] = []
         self._usual_decimal, self._rows = decimal, rows
 
@@ -61,6 +65,8 @@ class ColumnReader:
         if matches(self.name, self.options.categorical):
             if matches(self.name, self.options.numeric):
                 raise OptionError(f"Column {quote(self.name)} cannot be numeric and categorical.")
+            return "text"
+        if self.given("order"):
             return "text"
         if self.is_declared_numeric():
             self.refuse(self.read_numbers(allow_codes=True), "a number")
@@ -73,6 +79,19 @@ class ColumnReader:
             return "identifier"
         return kind
 
+    def given(self, name: Literal["cut", "order"]) -> list[str]:
+        """The values that this option lists for the column."""
+        pairs = map(split_assignment, getattr(self.options, name))
+        lists = [values for pattern, values in pairs if matches(self.name, [pattern])]
+        if name == "order" and lists[1:]:
+            raise OptionError(f"Column {quote(self.name)} is given more than one order.")
+        return [tidy_text(value) for values in lists for value in values]
+
+    def levels(self) -> Sequence[str]:
+        """The values from the lowest, if the column is a scale."""
+        declared = not matches(self.name, self.options.categorical) and self.column.declared
+        return self.given("order") or (declared.order if declared else ())
+
     def is_declared_numeric(self) -> bool:
         declared = self.column.declared
         return matches(self.name, self.options.numeric) or bool(
@@ -82,7 +101,7 @@ class ColumnReader:
     def _kind_of_values(self, strict: bool) -> Kind:
         values = self.cells.values
         if self.cells.are_dates:
-            self.read_dates(None)
+            self.read_dates()
             return "date"
         if isinstance(values, Texts) and not _DIGIT.search(values.data):
             is_short = len(values) < 1000
@@ -102,8 +121,8 @@ class ColumnReader:
         """Which values stand for a missing cell."""
         if not isinstance(self.cells.values, Texts):
             return np.isnan(self.cells.values) | self._among_missing(self.cells.values)
-        extra = () if kind == "text" else NOT_AVAILABLE
-        return self.cells.values.among((*BLANK, *self.missing, *extra))
+        markers = markers_in_text(self.options) if kind == "text" else MARKERS
+        return self.cells.values.among(("", *self.missing, *markers))
 
     def words(self, kind: Kind) -> list[str]:
         """The values as text, with a blank for a missing one."""
@@ -114,26 +133,65 @@ class ColumnReader:
         """Set `numbers`, and flag the values that are neither numbers nor missing, if any."""
         values, strays = self.cells.texts() if self.cells.are_dates else self.cells.values, None
         if isinstance(values, Texts):
-            absent, mark = self.absent("number"), self.options.decimal
-            blanks = int(np.count_nonzero(absent))
-            values, failed = read_numbers(
-                values, blanks, mark or ".,", mark or self._usual_decimal, allow_codes, self.error
+            texts = values
+            absent, mark = self.absent("number"), self.decimal
+            blanks, usual = int(np.count_nonzero(absent)), mark or self._usual_decimal
+            values, failed, used = read_numbers(
+                texts, blanks, mark or ".,", usual, allow_codes, self.error
             )
             strays = self._strays(values, absent) if failed else None
+            if mark and strays is not None:
+                other: DecimalMark = "," if mark == "." else "."
+                others = read_numbers(texts, blanks, other, other, allow_codes, self.error)[0]
+                self._refuse_rival(strays, others, "decimal", other, is_known=allow_codes)
+            if strays is None and (b"." in texts.data or b"," in texts.data):
+                self.decimal = "," if used == "," else "."
         self.numbers = (
             np.where(self._among_missing(values), np.nan, values) if self.missing else values
         )
         return strays
 
-    def read_dates(self, usual_order: DateOrder | None) -> Flags | None:
+    def read_dates(self) -> Flags | None:
         """As `read_numbers`."""
         if self.cells.are_dates:
             self.numbers = np.asarray(self.cells.values)
             return None
-        self.numbers, self.date_order = read_dates(
-            self.words("date"), self.date_order or usual_order, self.error
+        words, order = self.words("date"), self.date_order
+        self.numbers, self.date_order = read_dates(words, order, self.error)
+        strays = self._strays(self.numbers, self.absent("date"))
+        if order and strays is not None:
+            other: DateOrder = "mdy" if order == "dmy" else "dmy"
+            others = read_dates(words, other, self.error)[0]
+            self._refuse_rival(strays, others, "date_order", other, is_known=True)
+        return strays
+
+    def read_levels(self, levels: Sequence[str], ignore_case: bool) -> None:
+        """Set `numbers` to each value's position among the levels."""
+        key = fold if ignore_case else str
+        ranks = {key(level): rank for rank, level in enumerate(levels)}
+        self.numbers = np.array(
+            [ranks.get(key(word), np.nan) for word in self.words("text")], float
         )
-        return self._strays(self.numbers, self.absent("date"))
+        if (strays := self._strays(self.numbers, self.absent("text"))) is not None:
+            missing = option("missing", self.cells.text_at(self.cells.first_row(strays)))
+            raise self.error(
+                strays,
+                f"is not in the column's order, {listing(levels, 12)}. Give it a place with "
+                f"{option('order')}, or pass {missing} if it has none.",
+            )
+
+    def _refuse_rival(
+        self, strays: Flags, others: Floats, name: str, rival: str, is_known: bool
+    ) -> None:
+        """Cells that only the rival of a settled spelling reads do not make the column text."""
+        misfits = strays & ~np.isnan(others)
+        if misfits.any() and (is_known or (misfits == strays).all()):
+            settled = option(name, getattr(self, name))
+            raise self.error(
+                misfits,
+                f"does not fit {settled}, which is settled for this column. Correct it, or pass "
+                f"{option(name, rival)} if the whole file is written so.",
+            )
 
     def refuse(self, strays: Flags | None, expected: str) -> None:
         if strays is None:
@@ -200,7 +258,7 @@ class ColumnReader:
             return False
         examples = set(self.cells.texts().take(np.flatnonzero(strays)).tolist())
         row = self.cells.first_row(strays)
-        needs_ranges = has_many and self.options.bins and (is_rare or len(examples) <= 3)
+        needs_ranges = has_many and self._cuts_up() and (is_rare or len(examples) <= 3)
         may_be_units = wrong == 1 and right >= FEW_VALUES and self._rows.positions()[row] == 0
         if strict and (needs_ranges or may_be_units):
             self.refuse(strays, expected)
@@ -210,14 +268,17 @@ class ColumnReader:
         )
         return True
 
+    def _cuts_up(self) -> bool:
+        return bool(self.options.bins or self.options.cuts)
+
     def _holds_dates(self, values: Texts, strict: bool) -> bool:
         probes = range(0, len(values), len(values) // 4 + 1)
         if not any(looks_like_date(values[probe]) for probe in probes):
             return False
         try:
-            strays = self.read_dates(None)
+            strays = self.read_dates()
         except DataError as doubt:
-            if strict and self.options.bins and len(values) > FEW_VALUES:
+            if self.date_order or (strict and self._cuts_up() and len(values) > FEW_VALUES):
                 raise
             self.notes.append(f"{doubt} Without it the column is read as text.")
             return False

@@ -24,15 +24,15 @@ def read_numbers(
     usual: DecimalMark | None,
     allow_codes: bool,
     doubt: Doubt,
-) -> tuple[Floats, int]:
-    """Each value as a number or NaN, and the count of NaN, under the mark that reads the most.
+) -> tuple[Floats, int, str]:
+    """Each value as a number or NaN, the count of NaN, and the mark, which reads the most.
 
     `blanks` values are known to be no number. The `usual` mark breaks a tie.
     """
     first = usual if usual and usual in marks else marks[0]
     numbers, failed = parse_numbers(values, first, allow_codes)
     if failed <= blanks and first == usual:
-        return numbers, failed
+        return numbers, failed, first
     data = values.data
     unit = next((unit for unit in _UNITS if unit in data), b"")
     if has_lookalikes := not data.isascii() and _LOOKALIKES.search(data):
@@ -40,11 +40,12 @@ def read_numbers(
     if unit or has_lookalikes:
         numbers, failed = parse_numbers(values, first, allow_codes, unit)
     if len(marks) == 1 or not (b"," in data or b"." in data):
-        return numbers, failed
-    others, others_failed = parse_numbers(values, marks.replace(first, ""), allow_codes, unit)
+        return numbers, failed, first
+    second = marks.replace(first, "")
+    others, others_failed = parse_numbers(values, second, allow_codes, unit)
     if others_failed == failed and usual is None:
         differ = (numbers < others) | (numbers > others)
         if differ.any() and 2 * (failed - blanks) < len(values) - blanks:
             either = f"{option('decimal', '.')} or {option('decimal', ',')}"
             raise doubt(differ, f"may have a decimal mark or a thousands separator. Pass {either}")
-    return (others, others_failed) if others_failed < failed else (numbers, failed)
+    return (others, others_failed, second) if others_failed < failed else (numbers, failed, first)

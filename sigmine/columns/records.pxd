@@ -13,6 +13,7 @@ cdef class Records:
     cdef Span* fields
     cdef int64_t* starts  # record r has fields[starts[r]:starts[r + 1]]
     cdef int64_t* first_lines
-    cdef Py_ssize_t count
+    cdef int64_t* blanks_end  # below it, for each row of blank cells, the records before it
+    cdef Py_ssize_t count, blank_count, skipped
     cdef readonly bytes rest
     cdef readonly int64_t next_line

@@ -55,10 +55,11 @@ cdef class Records:
         self.block = b"".join([text, ending, OVERRUN])
         self.text, self.next_line = self.block, line
         cdef int64_t size = len(text) + len(ending)
-        cdef int64_t most = size // 2 + 2  # a record takes two bytes, or it is blank
+        cdef int64_t most = size // 2 + 2  # a record or a row of blank cells takes two bytes
         self.storage = np.empty(size + 2 * most, np.int64)
         cdef int64_t[::1] storage = self.storage
         self.starts, self.first_lines = &storage[0], &storage[most]
+        self.blanks_end = &storage[2 * most]
         self.fields = <Span*>&storage[2 * most]
         cdef Scan scan = Scan(self.text, size, ord(delimiter), is_last, line, 0, NONE)
         with nogil:
@@ -73,6 +74,11 @@ cdef class Records:
     def lines(self):
         """The line on which each record starts."""
         return _copy(self.first_lines, self.count)
+
+    def blanks(self):
+        """For each row of blank cells, the number of records before it. A blank line is no row."""
+        before = _copy(self.blanks_end - self.blank_count, self.blank_count)[::-1] - self.skipped
+        return before[before >= 0]
 
     def sizes(self):
         """The number of fields in each record."""
@@ -93,6 +99,7 @@ cdef class Records:
         self.starts += count
         self.first_lines += count
         self.count -= count
+        self.skipped += count
 
     def square(self, int64_t width, int64_t padded_width):
         """Cut records of `padded_width` fields to `width`, where the rest are blank.
@@ -154,6 +161,9 @@ cdef void _split(Records records, Scan* scan) noexcept nogil:
         if not _within_limits(scan, first, field - first, at):
             return
         if _are_blank(text, first, field - first):
+            if field - first > 1 or (field > first and text[first.start] == QUOTE):
+                records.blank_count += 1
+                (records.blanks_end - records.blank_count)[0] = records.count
             field = first
         else:
             records.first_lines[records.count] = records.next_line

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from copy import copy
 from typing import IO, Literal, NamedTuple
 
+import numpy as np
+
 from sigmine.columns.cells import Cells, Integers
 from sigmine.errors import ResourceError
 
@@ -22,10 +24,11 @@ class CutPoint(NamedTuple):
 class Declaration(NamedTuple):
     """What a names file or a typed source says of a column."""
 
-    kind: Literal["text", "number", "ignored"]
+    kind: Literal["text", "number", "tick box", "ignored"]
     values: frozenset[str] = frozenset()  # the only ones allowed, if any are listed
     bins: int | None = None
     cuts: tuple[CutPoint, ...] = ()
+    order: tuple[str, ...] = ()  # the levels of a scale, from the lowest
 
 
 class Store:
@@ -75,6 +78,10 @@ class StoredColumn:
 
     def append(self, cells: Cells) -> None:
         self._pieces.append(self._store.put(cells))
+
+    def append_blanks(self, count: int) -> None:
+        empty = next(self.pieces()).take(np.empty(0, np.int64))
+        self.append(empty.with_blanks(np.zeros(count, np.int64)))
 
     def pieces(self) -> Iterator[Cells]:
         """All the rows that were read, part by part."""

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sigmine.columns import ticks
 from sigmine.columns.baskets import renamed
 from sigmine.columns.cells import Codes, code_type, fold
 from sigmine.columns.kinds import ColumnReader
 from sigmine.columns.rows import hash_baskets, hash_columns, recode
+from sigmine.columns.texts import Texts
 from sigmine.errors import DataError
 from sigmine.items.binning import code_ranges
 from sigmine.items.codebook import Codebook, ColumnItems
 from sigmine.items.dataset import FIRST_VALUE, MISSING, NO_ITEM, CodedColumn, Dataset
+from sigmine.options.reading import DecimalMark
 from sigmine.read.source import Source
 from sigmine.wording import option, quote, suggestion
 
@@ -27,14 +30,13 @@ def encode(source: Source, codebook: Codebook, needed: ArrayLike | None = None) 
             f"{source.name} was read as {source.layout}, but the items are those of "
             f"{'a table' if is_table else 'baskets'}. Name its layout with {option('layout')}."
         )
-    if (baskets := source.baskets) is None:
-        return Dataset(
-            source.rows, names, None, _encode_table(source, codebook, needed, ignore_case)
-        )
-    if source.item_names != names or ignore_case:
-        items = _positions(source.item_names, names, ignore_case, 0, -1)
+    baskets, known = source.baskets, names[: codebook.basket_items]
+    if baskets and (source.item_names != known or ignore_case):
+        items = _positions(source.item_names, known, ignore_case, 0, -1)
         baskets = renamed(baskets.starts.copy(), baskets.items.copy(), items)
-    return Dataset(source.rows, names, baskets)
+    return Dataset(
+        source.rows, names, baskets, _encode_table(source, codebook, needed, ignore_case)
+    )
 
 
 def fingerprint(*datasets: Dataset) -> str:
@@ -43,7 +45,7 @@ def fingerprint(*datasets: Dataset) -> str:
     for dataset in datasets:
         if baskets := dataset.baskets:
             total += hash_baskets(baskets.starts, baskets.items, len(dataset.item_names))
-        else:
+        if dataset.columns or not baskets:
             total += hash_columns([column.codes for column in dataset.columns], dataset.rows)
     return f"{total % 2**64:016x}"
 
@@ -69,7 +71,7 @@ def _encode_table(
 ) -> tuple[CodedColumn, ...]:
     wanted = None if needed is None else set(np.asarray(needed).tolist())
     by_name = {column.name: column for column in source.columns}
-    coded, items = [], range(0)
+    coded, items = [], range(codebook.basket_items)
     for learnt in codebook.columns:
         items = range(items.stop, items.stop + len(learnt.item_names))
         if not items:
@@ -78,29 +80,50 @@ def _encode_table(
             codes = np.full(source.rows, MISSING, np.uint8)
         elif column := by_name.get(learnt.name):
             reader = source.reader((learnt.kind == "number" and column.parsed) or column)
-            codes = recode(reader.cells.codes, _value_codes(reader, learnt, ignore_case))
+            if learnt.kind == "number":
+                _settle_decimal(reader, learnt.decimal or codebook.decimal, source)
+            is_new = source.reading.like is not None
+            codes = recode(reader.cells.codes, _value_codes(reader, learnt, ignore_case, is_new))
         else:
             raise DataError(
                 f"{source.name} has no column {quote(learnt.name)}. "
                 + suggestion(learnt.name, by_name)
             )
-        coded.append(CodedColumn(learnt.name, items, codes))
+        coded.append(CodedColumn(learnt.name, items, codes, learnt.is_cut))
     return tuple(coded)
 
 
-def _value_codes(reader: ColumnReader, learnt: ColumnItems, ignore_case: bool) -> Codes:
+def _settle_decimal(reader: ColumnReader, saved: DecimalMark | None, source: Source) -> None:
+    """The saved mark holds for numbers that somebody wrote, unless an option names the other."""
+    values, origin = reader.cells.values, source.origin
+    if reader.decimal or not isinstance(values, Texts):
+        return
+    if saved == "," == origin.delimiter:  # such a file seldom has decimal commas: 1,500 is in doubt
+        reader.read_numbers(allow_codes=True)
+    reader.decimal = saved if origin.delimiter or b"," in values.data else None
+
+
+def _value_codes(
+    reader: ColumnReader, learnt: ColumnItems, ignore_case: bool, is_new: bool
+) -> Codes:
     dtype = code_type(FIRST_VALUE + len(learnt.item_names))
-    blank = NO_ITEM if learnt.is_tick_box else MISSING
+    blank = NO_ITEM if learnt.never_missing else MISSING
+    if learnt.kind == "tick box":
+        box = ticks.read_ticks(reader, learnt.values[0], strict=is_new or ticks.is_named(reader))
+        return np.select(list(box), [FIRST_VALUE, MISSING], NO_ITEM).astype(dtype)
     if learnt.bounds is None:
-        values = [name[len(learnt.name) + 1 :] for name in learnt.item_names]
         words, any_case = reader.words(learnt.kind), ignore_case or learnt.kind == "boolean"
-        found = _positions(words, values, any_case, FIRST_VALUE, NO_ITEM)
+        found = _positions(words, learnt.values, any_case, FIRST_VALUE, NO_ITEM)
         return np.array(
             [code if word else blank for word, code in zip(words, found, strict=True)], dtype
         )
 
-    if learnt.kind == "date":
-        strays = reader.read_dates(learnt.date_order)
+    strays = None
+    if learnt.kind == "scale":
+        reader.read_levels(learnt.levels, ignore_case)
+    elif learnt.kind == "date":
+        reader.date_order = reader.date_order or learnt.date_order
+        strays = reader.read_dates()
     else:
         strays = reader.read_numbers(allow_codes=True)
     if learnt.is_binned:

@@ -1,132 +1,190 @@
 """Learns the items from rows: each column's kind, its values and its cut points."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
 
-import numpy as np
-
-from sigmine.columns.cells import Cells, Floats, distinct, fold, format_date, format_number
-from sigmine.columns.kinds import FEW_VALUES, NOT_AVAILABLE, ColumnReader, Kind
+from sigmine.columns import ticks
+from sigmine.columns.cells import Cells, fold
+from sigmine.columns.kinds import ColumnReader, Kind
+from sigmine.columns.markers import markers_in_text
 from sigmine.columns.names import matches
 from sigmine.columns.texts import Texts
-from sigmine.errors import DataError
+from sigmine.errors import DataError, OptionError
 from sigmine.items.codebook import Codebook, ColumnItems
-from sigmine.items.ranges import Range, cut_ranges, even_ranges, tally
+from sigmine.items.ordered import OrderedColumn
+from sigmine.items.thresholds import Bound, find_bounds
 from sigmine.options.reading import MAX_ITEMS, ReadOptions
 from sigmine.read.source import Source
 from sigmine.wording import listing, option, plural, quote
 
 _MAX_COLUMN_NOTES = 10
 _WORTH_KEEPING = 1000  # so many numbers are slower to parse again than to store
+_MOST_TICK_SPELLINGS = 4
 
 
-def learn(source: Source, options: ReadOptions, exclude: Sequence[str] = ()) -> Codebook:
-    """Columns that match a pattern in `exclude` are not looked at."""
-    decimal = options.decimal or ("," if source.origin.decimal == "," else None)
-    shared = Codebook(source.layout, (), options.missing, source.reading.order_columns, decimal)
-    shared = replace(shared, ignore_case=options.ignore_case)
-    if source.baskets:
-        counts = source.baskets.counts(len(source.item_names)).tolist()
-        if options.ignore_case:
-            return replace(shared, item_names=_merge_cases(source.item_names, counts))
-        names = list(compress(source.item_names, counts))
-        return replace(shared, item_names=names, notes=_case_notes(names, "Items"))
+def learn(
+    source: Source, options: ReadOptions, exclude: Sequence[str] = (), wanted: Iterable[str] = ()
+) -> Codebook:
+    """Columns that match a pattern in `exclude` are not looked at.
 
-    excluded = {name for name in source.column_names if matches(name, exclude)} if exclude else ()
-    columns, notes = [], []
-    for column in source.columns:
-        if column.name in excluded:
-            columns.append(ColumnItems(column.name, "ignored"))
-        else:
-            reader = source.reader(column, options)
-            columns.append(_learn_column(reader))
-            notes += reader.notes
-    names = [item for column in columns for item in column.item_names]
-    _check_names(names, source.name)
-    if len(notes) > _MAX_COLUMN_NOTES:
-        notes[_MAX_COLUMN_NOTES:] = [
-            f"There are {len(notes) - _MAX_COLUMN_NOTES:,} more such notes."
-        ]
-    notes += _left_out_notes(columns)
-    if not options.layout and len(names) > 4 and all(name[-2:] in ("=0", "=1") for name in names):
+    Each pattern in `wanted` that is a bound, such as `visits>10`, gets an item.
+    """
+    names, notes = _learn_baskets(source, options)
+    mined = [] if source.baskets else source.columns
+    excluded = [column.name for column in mined if matches(column.name, exclude)]
+    learner = _Learner(source, find_bounds(wanted, [column.name for column in mined]))
+    columns = [
+        ColumnItems(column.name, "ignored")
+        if exclude and matches(column.name, exclude)
+        else learner.learn(source.reader(column, options))
+        for column in mined
+    ]
+    if columns:
+        names += [item for column in columns for item in column.item_names]
+        _check_names(names, source.name)
+        notes += learner.notes(columns)
+    is_binary = columns and len(names) > 4 and all(name[-2:] in ("=0", "=1") for name in names)
+    if is_binary and not options.layout and any(name[-1] == "0" for name in names):
         notes.append(f"Both 0 and 1 are items. With {option('layout', 'onehot')} only 1 is.")
-    return replace(
-        shared, item_names=names, columns=columns, notes=notes, excluded=sorted(excluded)
+    return Codebook(
+        layout=source.layout,
+        item_names=names,
+        missing=options.missing,
+        not_missing=options.not_missing,
+        decimal=options.decimal or ("," if source.origin.decimal == "," else None),
+        roles=source.reading.roles,
+        columns=columns,
+        ignore_case=options.ignore_case,
+        notes=notes,
+        excluded=sorted(excluded),
+        aliases=learner.aliases,
     )
 
 
-def _learn_column(reader: ColumnReader) -> ColumnItems:
-    kind = reader.find_kind()
-    if kind in ("number", "date"):
-        return _learn_ordered(reader, kind)
-    if kind in ("text", "boolean"):
-        return _learn_words(reader, kind)
-    return ColumnItems(reader.name, kind)
+def _learn_baskets(source: Source, options: ReadOptions) -> tuple[list[str], list[str]]:
+    counts = source.baskets.counts(len(source.item_names)).tolist() if source.baskets else []
+    if options.ignore_case:
+        return _merge_cases(source.item_names, counts), []
+    names = list(compress(source.item_names, counts))
+    return names, _case_notes(names, "Items")
 
 
-def _learn_words(reader: ColumnReader, kind: Kind) -> ColumnItems:
-    words = reader.words(kind)
-    values = sorted(set(words) - {""})
-    if kind == "boolean":
-        plain = {value.lower() for value in values}
-        values = values if reader.options.bins == 0 and len(plain) == len(values) else sorted(plain)
-    elif reader.options.ignore_case:
-        values = _merge_cases(words, reader.cells.counts().tolist())
-    else:
-        reader.notes += _case_notes(values, f"Values of column {quote(reader.name)}")
-    if unsure := [value for value in values if value in NOT_AVAILABLE]:
-        reader.notes.append(
-            f"{quote(unsure[0])} is read as a value in column {quote(reader.name)}. If it marks "
-            f"missing cells, pass {option('missing', unsure[0])}: shared gaps make rules."
-        )
-    names = [f"{reader.name}={value}" for value in values]
-    return ColumnItems(reader.name, kind if names else "empty", names, is_tick_box=len(names) == 1)
+class _Learner:
+    """Learns one column after another, and gathers what there is to say about them."""
+
+    def __init__(self, source: Source, bounds: Mapping[str, Sequence[Bound]]) -> None:
+        self.aliases: dict[str, str] = {}
+        self._is_text, self._bounds = bool(source.origin.delimiter), bounds
+        self._notes: list[str] = []
+        self._constants: list[str] = []  # with empty cells
+        self._marked: dict[str, str] = {}  # a marker of missing cells in each text column
+
+    def learn(self, reader: ColumnReader) -> ColumnItems:
+        is_named = ticks.is_named(reader)
+        learnt = ColumnItems(reader.name, "empty") if is_named else self._by_kind(reader)
+        may_be_box = 0 < len(learnt.item_names) <= _MOST_TICK_SPELLINGS and not learnt.is_binned
+        has_blanks = may_be_box and "" not in reader.missing and reader.cells.blanks().any()
+        if (is_named or has_blanks) and (tick := ticks.find_tick(reader)):
+            ticks.read_ticks(reader, tick, strict=True)
+            tick = learnt.values[0] if len(learnt.item_names) == 1 else tick
+            return ColumnItems(reader.name, "tick box", [f"{reader.name}={tick}"])
+        if has_blanks and len(learnt.item_names) == 1:
+            self._constants.append(reader.name)
+        self._notes += reader.notes
+        return learnt
+
+    def _by_kind(self, reader: ColumnReader) -> ColumnItems:
+        bounds = self._bounds.get(reader.name, ())
+        is_cut = bounds or reader.given("cut")
+        kind = reader.find_kind()
+        if is_cut and kind == "identifier":
+            kind = reader.find_kind(strict=False)
+        if kind == "text" and (levels := reader.levels()):
+            reader.read_levels(levels, reader.options.ignore_case)
+            if reader.given("order") and not (is_cut or reader.options.cuts):
+                reader.notes.append(f"An order makes a difference only with {option('cuts')}.")
+            scale = self._ordered(reader, "scale", bounds)
+            return scale if scale.item_names else self._words(reader, kind)
+        if kind in ("number", "date"):
+            return self._ordered(reader, kind, bounds)
+        if is_cut:
+            raise _not_ordered(reader, kind, bounds)
+        if kind in ("text", "boolean"):
+            return self._words(reader, kind)
+        return ColumnItems(reader.name, kind)
+
+    def _ordered(self, reader: ColumnReader, kind: Kind, bounds: Sequence[Bound]) -> ColumnItems:
+        column = OrderedColumn(reader, kind)
+        if not len(column.values):
+            return ColumnItems(reader.name, "empty")
+        learnt, aliases = column.learn(bounds)
+        self.aliases |= aliases
+        if kind != "number" or not isinstance(reader.cells.values, Texts):
+            return learnt
+        if len(column.values) > _WORTH_KEEPING:
+            reader.column.keep_parsed(Cells(reader.numbers, reader.cells.codes))
+        # Numbers that were stored as such are spelt with a point, which says nothing of new data.
+        is_written = self._is_text or reader.decimal == ","
+        return learnt._replace(decimal=reader.decimal if is_written else None)
+
+    def _words(self, reader: ColumnReader, kind: Kind) -> ColumnItems:
+        words, options = reader.words(kind), reader.options
+        values = sorted(set(words) - {""})
+        if kind == "boolean":
+            plain = {value.lower() for value in values}
+            values = values if options.bins == 0 and len(plain) == len(values) else sorted(plain)
+        elif options.ignore_case:
+            values = _merge_cases(words, reader.cells.counts().tolist())
+        else:
+            reader.notes += _case_notes(values, f"Values of column {quote(reader.name)}")
+        if kind == "text" and values and "" in words:
+            unasked = set(markers_in_text(options)) - {"?", *options.missing}
+            if found := unasked.intersection(reader.cells.texts().tolist()):
+                self._marked[reader.name] = min(found)
+        names = [f"{reader.name}={value}" for value in values]
+        return ColumnItems(reader.name, kind if names else "empty", names)
+
+    def notes(self, columns: Sequence[ColumnItems]) -> list[str]:
+        def of_kind(kind: Kind) -> list[str]:
+            return [column.name for column in columns if column.kind == kind]
+
+        notes = list(dict.fromkeys(self._notes))
+        if (more := len(notes) - _MAX_COLUMN_NOTES) > 0:
+            notes[_MAX_COLUMN_NOTES:] = [f"There are {more:,} more such notes."]
+        if markers := sorted(set(self._marked.values())):
+            where = f"{plural(len(self._marked), 'text column')}: {listing(list(self._marked))}"
+            advice = f"{option('not_missing', markers[0])} makes it a value"
+            notes.append(f"Read {listing(markers)} as missing in {where}. {advice}.")
+        if names := of_kind("tick box"):
+            boxes = plural(len(names), "tick box", "tick boxes")
+            notes.append(f"An empty cell means no in {boxes}: {listing(names)}.")
+        if names := self._constants:
+            notes.append(
+                f"No rule can use {plural(len(names), 'column')} with one value and empty cells: "
+                f"{listing(names)}. If empty means no, pass {option('tick_box', names[:5])}."
+            )
+        if names := of_kind("identifier"):
+            notes.append(
+                f"Left out {plural(len(names), 'identifier column')}: {listing(names)}. "
+                f"{option('categorical', names[0])} keeps one."
+            )
+        if names := of_kind("empty"):
+            notes.append(
+                f"Left out {plural(len(names), 'column')} with no values: {listing(names)}."
+            )
+        return notes
 
 
-def _learn_ordered(reader: ColumnReader, kind: Kind) -> ColumnItems:
-    spell = format_date if kind == "date" else format_number
-    declared, bins = reader.column.declared, reader.options.bins
-    bins = (declared and declared.bins) or bins
-    most_unbinned = bins if reader.is_declared_numeric() else max(bins, FEW_VALUES)
-    ranges: list[Range] = []
-    if bins and len(reader.numbers) > most_unbinned:
-        values, below = tally(reader.numbers, reader.cells)
-        if len(values) > most_unbinned:
-            ranges = even_ranges(values, below, bins, spell)
-    else:
-        values = distinct(reader.numbers)
-    if not len(values):
-        return ColumnItems(reader.name, "empty")
-    if kind == "number" and len(values) > _WORTH_KEEPING and isinstance(reader.cells.values, Texts):
-        reader.column.keep_parsed(Cells(reader.numbers, reader.cells.codes))
-    if declared and declared.cuts:
-        ranges = [found for found in cut_ranges(declared.cuts, spell) if _occurs(found, values)]
-    if ranges:
-        labels, *edges = zip(*ranges, strict=True)
-        names, bounds = [reader.name + label for label in labels], np.array(edges)
-    else:
-        spelled = _spellings(reader) if bins == 0 else {}
-        names = [f"{reader.name}={spelled.get(value) or spell(value)}" for value in values.tolist()]
-        bounds = np.array([values, values])
-    order = reader.date_order if kind == "date" else None
-    return ColumnItems(reader.name, kind, names, bounds, bool(ranges), len(values) == 1, order)
-
-
-def _occurs(span: Range, values: Floats) -> bool:
-    return bool(values.searchsorted(span.low) < values.searchsorted(span.high, "right"))
-
-
-def _spellings(reader: ColumnReader) -> dict[float, str]:
-    """How the file spells each number, or a blank if it does so in several ways."""
-    spellings: dict[float, str] = {}
-    if not isinstance(texts := reader.cells.values, Texts):
-        return spellings
-    for number, text in zip(reader.numbers.tolist(), texts.tolist(), strict=True):
-        if spellings.setdefault(number, text) != text:
-            spellings[number] = ""
-    return spellings
+def _not_ordered(reader: ColumnReader, kind: Kind, bounds: Sequence[Bound]) -> OptionError:
+    asked = quote(bounds[0].pattern) if bounds else option("cut")
+    values = sorted(set(reader.words("text")) - {""})
+    example = ",".join(values[:3]) + ",..." * (len(values) > 3)
+    advice = f"If its values have an order, give it: {option('order', f'{reader.name}={example}')}."
+    return OptionError(
+        f"{asked} needs numbers, dates or a scale, but column {quote(reader.name)} is {kind}. "
+        + " ".join(reader.notes or [advice])
+    )
 
 
 def _merge_cases(words: Iterable[str], counts: Iterable[int]) -> list[str]:
@@ -147,18 +205,6 @@ def _case_notes(words: Sequence[str], subject: str) -> list[str]:
         f"{subject} that differ only in letter case stay apart: {listing(alike, 6)}. "
         f"{option('ignore_case', True)} merges them."
     ]
-
-
-def _left_out_notes(columns: Sequence[ColumnItems]) -> list[str]:
-    notes = []
-    if names := [column.name for column in columns if column.kind == "identifier"]:
-        notes.append(
-            f"Left out {plural(len(names), 'identifier column')}: {listing(names)}. "
-            f"{option('categorical')} or {option('numeric')} keeps one."
-        )
-    if names := [column.name for column in columns if column.kind == "empty"]:
-        notes.append(f"Left out {plural(len(names), 'column')} with no values: {listing(names)}.")
-    return notes
 
 
 def _check_names(names: Sequence[str], source: str) -> None:

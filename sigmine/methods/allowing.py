@@ -135,7 +135,7 @@ def repeated_people(source: Source) -> dict[str, int]:
 def _has_role(name: str, source: Source, settings: AllowingOptions) -> bool:
     given = [getattr(settings, keyword, None) for keyword in _NAMING]
     texts = [str(each) for value in given if value for each in _several(value)]
-    return name in source.reading.order_columns or any(
+    return name in (*source.reading.roles.order, *source.reading.roles.items) or any(
         matches(name, [text]) or text.startswith(f"{name}=") for text in texts
     )
 

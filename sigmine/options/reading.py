@@ -1,19 +1,22 @@
 """How to read an input, and the limits on inputs. Cheap to import."""
 
+import csv
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from sigmine.errors import OptionError
-from sigmine.options.checks import refuse, tokens, whole
+from sigmine.options.checks import refuse, texts, tokens, whole
 from sigmine.options.declare import Options, option
 from sigmine.wording import option as spelt
 
 Layout = Literal["table", "baskets", "long", "onehot"]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy"]
+Assignments = Sequence[str] | Mapping[str, Sequence[object]]
 
 MAX_BINS = 100
+MAX_CUTS = 100
 MAX_COLUMNS = 1_000_000  # also the items on one line of baskets
 MAX_ITEMS = 50_000_000
 MAX_FIELD_BYTES = 2**20
@@ -45,6 +48,30 @@ def _bins(keyword: str, value: Any) -> int:
     return int(value)
 
 
+def split_assignment(text: str) -> tuple[str, list[str]]:
+    """The column and the values of `size=S,M,L`. A value with a comma stands in double quotes."""
+    column, _, values = text.partition("=")
+    cells = next(csv.reader([values.replace("\r", " ").replace("\n", " ")], skipinitialspace=True))
+    return column.strip(), [value.strip() for value in cells]
+
+
+def _assignments(keyword: str, given: Any) -> tuple[str, ...]:
+    """From Python, a mapping of columns to lists will also do."""
+    if isinstance(given, Mapping):
+        given = [
+            f"{column}="
+            + ",".join('"' + v.replace('"', '""') + '"' for v in tokens(keyword, values))
+            for column, values in given.items()
+        ]
+    for text in (assignments := texts(keyword, given)):
+        column, values = split_assignment(text)
+        if not (column and values and all(values)) or len(set(values)) < len(values):
+            refuse(keyword, text, "a column, '=' and its values between commas, each once")
+        if keyword == "cut" and len(values) > MAX_CUTS:
+            refuse(keyword, text, f"a column with at most {MAX_CUTS} cut points")
+    return assignments
+
+
 class ReadOptions(Options, section="Input"):
     """None leaves a choice to the reader. Columns and sheets are numbered from 1."""
 
@@ -65,6 +92,9 @@ class ReadOptions(Options, section="Input"):
     no_header: bool = option(False, "The first line is data. Columns are named c1, c2, ...")
     sheet: str | int | None = option(None, "Sheet of a workbook: a name or a number.", "SHEET")
     missing: Sequence[str] = option((), "Another text for a missing cell.", "TOKEN", tokens)
+    not_missing: Sequence[str] = option(
+        (), "Take a marker such as NA for a value, in text columns.", "TOKEN", tokens
+    )
     decimal: DecimalMark | None = option(None, "Decimal mark.", shown="recognised")
     date_order: DateOrder | None = option(
         None, "Whether the day or the month comes first in dates."
@@ -80,6 +110,23 @@ class ReadOptions(Options, section="Input"):
         _bins,
         label="Ranges for a numeric column",
         learns=True,
+    )
+    cuts: int = option(
+        0,
+        "Cut points to try in each numeric, date or ordered column, in place of ranges.",
+        "N",
+        whole(0, MAX_CUTS),
+        label="Cut points tried in a column",
+        learns=True,
+    )
+    cut: Assignments = option(
+        (), "A column's own cut points, as in 'bmi=25,30'.", "COLUMN=A,B", _assignments, learns=True
+    )
+    order: Assignments = option(
+        (), "The order of a scale, as in 'size=S,M,L'.", "COLUMN=A,B", _assignments, learns=True
+    )
+    tick_box: Sequence[str] = option(
+        (), "A column whose empty cells mean no.", "COLUMN", tokens, learns=True
     )
     numeric: Sequence[str] = option((), "Read a column as numbers.", "COLUMN", tokens, learns=True)
     categorical: Sequence[str] = option((), "Read a column as text.", "COLUMN", tokens, learns=True)

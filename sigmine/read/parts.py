@@ -16,6 +16,8 @@ from sigmine.options.reading import DecimalMark, Layout
 from sigmine.parallel.memory import require_memory
 from sigmine.wording import quote
 
+NO_BLANKS: Integers = np.empty(0, np.int64)
+
 
 class Origin(NamedTuple):
     """What a reader found out about its input."""
@@ -24,6 +26,7 @@ class Origin(NamedTuple):
     notes: tuple[str, ...] = ()
     decimal: DecimalMark | None = "."  # decides 1,234 where its column cannot
     layout: Layout | None = None  # if the format itself has one
+    delimiter: str = ""  # of a text file
 
     def noting(self, *notes: str) -> "Origin":
         """With these notes too, but for blank ones and repeats."""
@@ -42,6 +45,13 @@ class Places:
         self._jumps = runs(shifts)
         self._shifts = shifts[self._jumps]
 
+    def with_blanks(self, before: Integers) -> "Places":
+        """Each blank row takes the number before that of the next filled one."""
+        lengths = np.diff(self._jumps, append=self.rows)
+        numbers = np.arange(self.rows) + np.repeat(self._shifts, lengths)
+        blanks = np.append(numbers, numbers.max(initial=0) + 2)[before] - 1
+        return Places(self.name, self.unit, np.insert(numbers, before, blanks))
+
     def describe(self, row: int) -> str:
         shift = self._shifts[self._jumps.searchsorted(row, "right") - 1]
         return f"{self.name}, {self.unit} {row + shift}"
@@ -54,10 +64,19 @@ class TablePart(NamedTuple):
     places: Places
     declared: Mapping[str, Declaration] = {}
     row_labels: Cells | None = None  # a data frame's index
+    blanks: Integers = NO_BLANKS  # for each row of blank cells, the number of rows before it
 
     @property
     def rows(self) -> int:
         return self.places.rows
+
+    def with_blank_rows(self) -> "TablePart":
+        return self._replace(
+            columns=[cells.with_blanks(self.blanks) for cells in self.columns],
+            places=self.places.with_blanks(self.blanks),
+            row_labels=self.row_labels and self.row_labels.with_blanks(self.blanks),
+            blanks=NO_BLANKS,
+        )
 
     def names(self) -> list[str]:
         names = [name or f"c{number}" for number, name in enumerate(self.header, 1)]
@@ -78,10 +97,15 @@ class BasketPart(NamedTuple):
     values: Texts
     starts: Integers
     items: NDArray[np.int32]
+    blanks: Integers = NO_BLANKS
 
     @property
     def rows(self) -> int:
         return len(self.starts) - 1
+
+    def with_blank_rows(self) -> "BasketPart":
+        starts = np.insert(self.starts, self.blanks, self.starts[self.blanks])
+        return self._replace(starts=starts, blanks=NO_BLANKS)
 
     @staticmethod
     def of_rows(origin: Origin, columns: Sequence[Cells]) -> "BasketPart":

@@ -45,8 +45,11 @@ def read(
 def read_batches(
     data: Any, options: ReadOptions, like: Precedent | None = None
 ) -> Iterator[Source]:
-    """The rows a batch at a time. Order lines make one batch, as an order's may lie anywhere."""
-    (parts, reading), rows = _open(data, options, like, BATCH_BYTES, False), 0
+    """The rows a batch at a time. Blank rows are rows here.
+
+    Order lines make one batch, as an order's may lie anywhere.
+    """
+    (parts, reading), rows = _open(data, options, like, BATCH_BYTES, True, every_row=True), 0
     for part in parts:
         batch = build(chain([part], parts if reading.layout == "long" else ()), reading)
         if batch.rows:
@@ -63,14 +66,22 @@ def read_labels(labels: Any, options: ReadOptions) -> tuple[NDArray[np.int32], l
 
 
 def _open(
-    data: Any, options: ReadOptions, like: Precedent | None, part_bytes: int, keep_blank_rows: bool
+    data: Any,
+    options: ReadOptions,
+    like: Precedent | None,
+    part_bytes: int,
+    keep_blank_rows: bool,
+    every_row: bool = False,
 ) -> tuple[Iterator[Part], Reading]:
     """The parts that have rows, and the reading that the first of them settles for all."""
     paths = _paths(data)
     name = file_name(paths[0]) if paths else "the data"
     name += f" and {len(paths) - 1:,} more" if paths[1:] else ""
     if like:
-        options = replace(options, missing=list(dict.fromkeys([*options.missing, *like.missing])))
+        options = options.changed(
+            missing=dict.fromkeys([*options.missing, *like.missing]).keys(),
+            not_missing=dict.fromkeys([*options.not_missing, *like.not_missing]).keys(),
+        )
     reading = Reading(name, options, like, part_bytes, keep_blank_rows, options.layout)
     if paths:  # each file is opened with the reading as it stands by then
         parts = chain.from_iterable(_path_parts(path, reading) for path in paths)
@@ -78,11 +89,17 @@ def _open(
         from sigmine.read.stores.objects import object_parts
 
         parts = chain(object_parts(data, reading))
-    filled = filter(lambda part: part.rows, parts)
-    if (first := next(filled, None)) is None:
+    waiting = list[Part]()
+    filled = (part.with_blank_rows() if every_row and len(part.blanks) else part for part in parts)
+    for part in filled:
+        if part.rows:
+            break
+        waiting.append(part)  # its blank rows still count
+    else:
         raise DataError(f"{name} has no rows of data.")
-    first, reading = settle(first, reading)
-    return chain(iter([first]), filled), reading  # a list's iterator lets go of it at the end
+    part, reading = settle(part, reading)
+    rest = (part for part in chain(waiting, filled) if part.rows or len(part.blanks))
+    return chain(iter([part]), rest), reading  # a list's iterator lets go of it at the end
 
 
 def _paths(data: Any) -> list[str]:

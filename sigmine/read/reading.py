@@ -1,10 +1,22 @@
 """How one input is read: what the user asked for, and what its first rows then settle."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sigmine.columns.kinds import Kind
 from sigmine.options.reading import DecimalMark, Layout, ReadOptions
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The columns that make the rows."""
+
+    order: Sequence[str] = ()  # together they name an order; with none, each line is a row
+    items: Sequence[str] = ()
+    separator: str = ""  # between the items in one cell
+    quantity: str = ""
+    count: str = ""  # how many rows a line stands for
 
 
 @dataclass(frozen=True)
@@ -14,12 +26,16 @@ class Precedent:
     layout: Layout
     item_names: Sequence[str] = ()
     missing: Sequence[str] = ()
-    order_columns: Sequence[str] = ()  # of order lines: the order's column, then the item's
+    not_missing: Sequence[str] = ()
     decimal: DecimalMark | None = None  # the mark that was named, or a comma that the rows showed
+    header_rows: int | None = None
+    roles: Roles = field(default_factory=Roles)
+    labels: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the ids under each name
 
     @property
-    def identifiers(self) -> set[str]:
-        return set()
+    def kinds(self) -> Mapping[str, Kind]:
+        """Of the columns that were mined or set aside."""
+        return {}
 
 
 class Reading(NamedTuple):
@@ -27,9 +43,9 @@ class Reading(NamedTuple):
     options: ReadOptions
     like: Precedent | None
     part_bytes: int
-    keep_blank_rows: bool = False
+    keep_blank_rows: bool = False  # of frames and Parquet, to stay in step with other data
     layout: Layout | None = None  # as given, until `layouts.choice` has seen the first rows
-    order_columns: Sequence[str] = ()
+    roles: Roles = Roles()
     has_columns: bool = False
 
 
@@ -37,6 +53,6 @@ class Evidence(NamedTuple):
     """A layout's claim on some rows."""
 
     layout: Layout
-    order_columns: Sequence[str] = ()
+    roles: Roles = Roles()
     note: str = ""
     doubt: str = ""  # if the evidence is not plain, what to ask the user

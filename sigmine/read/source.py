@@ -8,14 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sigmine.columns.baskets import Baskets
-from sigmine.columns.cells import Integers
+from sigmine.columns.cells import Cells, Integers
+from sigmine.columns.dictionary import Dictionary
 from sigmine.columns.kinds import ColumnReader
-from sigmine.columns.rows import take_baskets
+from sigmine.columns.rows import recode, take_baskets
 from sigmine.columns.store import StoredColumn
+from sigmine.columns.texts import Texts
+from sigmine.errors import OptionError
 from sigmine.options.reading import Layout, ReadOptions
 from sigmine.read.parts import Origin, Places
 from sigmine.read.reading import Reading
-from sigmine.wording import find_column
+from sigmine.wording import find_column, quote
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,7 @@ class Source:
     baskets: Baskets | None = None
     item_names: Sequence[str] = ()  # of the baskets, in order
     kept: Integers | None = None  # the positions among the rows read, if not all of them
+    line_orders: NDArray[np.uint32] | None = None  # of order lines: a number for the order of each
     rows_before: int = 0  # in earlier batches
 
     @property
@@ -59,6 +63,27 @@ class Source:
     def column(self, wanted: str | int) -> StoredColumn:
         """The column with this name, or this number from 1."""
         return self.columns[find_column(wanted, self.column_names, self.name)]
+
+    def check_constant(self, column: str | int) -> None:
+        """Refuse a column that varies within an order. Later lines may leave it blank."""
+        if self.line_orders is None:
+            return
+        lines = Cells.join(list(self.column(column).pieces()))
+        (names := Dictionary()).add_texts(Texts.of([""]))
+        codes = recode(lines.codes, names.add_texts(lines.texts()))
+        of_order = np.zeros(int(self.line_orders.max()) + 1, codes.dtype)
+        of_order[self.line_orders[self.positions()]] = codes[self.positions()]
+        is_kept = np.zeros(len(of_order), np.bool_)
+        is_kept[self.line_orders[self.positions()]] = True
+        varies = (codes != of_order[self.line_orders]) & (codes != 0) & is_kept[self.line_orders]
+        if varies.any():
+            line = int(varies.argmax())
+            first = names.values()[int(of_order[self.line_orders[line]])]
+            raise OptionError(
+                f"{replace(self, kept=None, rows=len(codes)).place(line)}: column "
+                f"{quote(self.column(column).name)} varies within an order, whose first line has "
+                f"{quote(first)} and this one {quote(lines.text_at(line))}."
+            )
 
     def positions(self) -> Integers:
         return np.arange(self.rows) if self.kept is None else self.kept

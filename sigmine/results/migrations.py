@@ -8,6 +8,10 @@ Document = dict[str, Any]
 
 def _from_1(document: Document, implied: Document) -> None:
     """Version 1 measured a rule on all rows, as if its consequent were always known."""
+    if "encoding" in document:
+        from sigmine.items.codebook import upgrade_version_1
+
+        document["encoding"] = upgrade_version_1(document["encoding"])
     data = document["data"]
     implied |= {"known_count": data.get("holdout_rows", data["rows"]), "changed": False}
 

@@ -60,10 +60,11 @@ def test_without_bins_values_keep_their_one_spelling(column):
     assert column(["0.50", "2", "2.0", "1e1"]).items == ["x=0.5", "x=2", "x=10"]
 
 
-def test_na_is_missing_only_among_numbers(column):
-    assert column([1, 2, "NA", "N/A", "NaN", "null", "#N/A", "?", ""]).items == ["x=1", "x=2"]
-    assert column(["DE", "NA", "?"]).items == ["x=DE", "x=NA"]
-    assert column(["DE", "NA"], missing=["NA"]).items == ["x=DE"]
+def test_markers_are_missing_in_any_column(column):
+    assert column([1, 2, "NA", "N/A", "NaN", "null", "#DIV/0!", "?", ""]).items == ["x=1", "x=2"]
+    assert column(["DE", "FR", "NA", "#REF!", "?"]).items == ["x=DE", "x=FR"]
+    assert column(["DE", "NA"], not_missing=["NA"]).items == ["x=DE", "x=NA"]
+    assert column([1, 2, "NA"], not_missing=["NA"]).items == ["x=1", "x=2"]
     assert column([1, 2, "-999.0"], missing=["-999"]).items == ["x=1", "x=2"]
 
 
@@ -85,7 +86,7 @@ def test_kinds_can_be_forced(column):
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        ([*TWELVE, "#DIV/0!"], "line 14, column 'x': '#DIV/0!' is not a number"),
+        ([*TWELVE, "oops"], "line 14, column 'x': 'oops' is not a number"),
         (TWELVE + ["unknown"] * 20, "line 14.*'unknown' is not a number.*missing="),
         (["kg"] + [1, 2] * 10, "line 2.*'kg' is not a number. Remove the row if it holds units"),
         ([f"2024-01-{n}" for n in range(10, 25)] + ["soon"], "'soon' is not a date"),
@@ -154,7 +155,16 @@ def test_codes_widen_as_values_arrive(load, distinct):
     assert [row[0] for row in loaded.rows] == [f"x={cell}" for cell in cells]
 
 
-def test_na_among_words_is_a_value_with_a_note(column):
-    loaded = column(["yes", "no", "NA"])
-    assert "x=NA" in loaded.items
-    assert "missing='NA'" in loaded.notes
+def test_a_marker_among_words_or_items_gets_a_note(column, load):
+    assert "not_missing='NA'" in column(["yes", "no", "NA"]).notes
+    baskets = load("tea jam NA\ntea\n")
+    assert baskets.rows == [["jam", "tea"], ["tea"]]
+    assert "not_missing=['NA']" in baskets.notes
+
+
+def test_an_option_is_not_overruled_by_the_cells(column):
+    days = ["01/02/2024", "01/03/2024", "01/13/2024"]
+    with pytest.raises(DataError, match=r"line 4.*'01/13/2024' does not fit date_order='dmy'"):
+        column(days, date_order="dmy")
+    with pytest.raises(DataError, match=r"line 3.*'1.5' does not fit decimal=','"):
+        column(["2,5", "1.5"], ";", decimal=",")

@@ -10,7 +10,8 @@ import sigmine
 from sample_data import generate
 from sigmine.errors import DataError
 from sigmine.items.codebook import Codebook
-from sigmine.items.dataset import MISSING, NO_ITEM
+from sigmine.items.codebook import upgrade_version_1 as upgrade
+from sigmine.items.dataset import FIRST_VALUE, MISSING, NO_ITEM
 from sigmine.items.encoder import encode, fingerprint
 from sigmine.items.learning import learn
 from sigmine.options.reading import ReadOptions
@@ -48,7 +49,7 @@ def test_an_encoding_survives_strict_json(load, rows):
     ],
 )
 def test_a_damaged_encoding_is_refused(load, damage):
-    saved = load(as_text(table_rows())).encoding.to_json()
+    saved = json.loads(json.dumps(load(as_text(table_rows())).encoding.to_json()))
     damage(saved)
     with pytest.raises(DataError, match="damaged"):
         Codebook.from_json(saved)
@@ -73,12 +74,57 @@ def test_a_range_holds_exactly_what_its_name_says(load, recode):
 
 def test_unseen_values_are_known_and_a_blank_tick_box_is_no(load, recode):
     encoding = load("a,n,box\nx,1,yes\ny,2,\n").encoding
-    columns = recode("a,n,box\nz,3,\n,,no\n", encoding).columns
+    columns = recode("a,n,box\nz,3,\n,,no\nx,1,X\nx,1,NA\n", encoding).columns
     assert [column.codes.tolist() for column in columns] == [
-        [NO_ITEM, MISSING],
-        [NO_ITEM, MISSING],
-        [NO_ITEM, NO_ITEM],
+        [NO_ITEM, MISSING, FIRST_VALUE, FIRST_VALUE],
+        [NO_ITEM, MISSING, FIRST_VALUE, FIRST_VALUE],
+        [NO_ITEM, NO_ITEM, FIRST_VALUE, MISSING],
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "options", "new", "message"),
+    [
+        ("x;k\n2020,79;a\n3,5;b\n", {}, "x;k\n2.900;a\n2.800;a\n1.5;a\n", "line 4.*decimal=','"),
+        ("x;k\n2.75;a\n3.5;b\n", {}, "x;k\n2,900;a\n1,5;a\n", "line 3.*decimal='.'"),
+        ("x,k\n13/01/2024,a\n02/01/2024,b\n", {}, "x,k\n01/13/2024,a\n", "line 2.*'dmy'"),
+        ("x,k\n2024-01-02,a\n2024-01-03,b\n", {"date_order": "dmy"}, "x,k\n01/13/2024,a\n", "dmy"),
+        ("x,k\nyes,a\n,b\n", {}, "x,k\nyes,a\nmaybe,a\n", "line 3.*does not fit a tick box"),
+        ("x,k\nS,a\nM,b\nL,b\n", {"order": "x=S,M,L", "cuts": 2}, "x,k\nXL,a\n", "line 2.*order"),
+    ],
+)  # fmt: skip
+def test_what_was_saved_is_not_guessed_again(load, recode, old, options, new, message):
+    saved = json.loads(json.dumps(load(old, **options).encoding.to_json()))
+    with pytest.raises(DataError, match=message):
+        recode(new, Codebook.from_json(saved))
+
+
+def test_version_1_encodes_as_it_did(recode):
+    columns = [
+        {"name": "land", "kind": "text", "items": ["land=DE", "land=NA"], "tick_box": False},
+        {"name": "test", "kind": "text", "items": ["test=negative"], "tick_box": True},
+    ]
+    saved = {"layout": "table", "missing": [], "ignore_case": False, "columns": columns}
+    land, test = recode("land,test\nNA,?\n?,odd\n", Codebook.from_json(upgrade(saved))).columns
+    assert land.codes.tolist() == [FIRST_VALUE + 1, MISSING]
+    assert test.codes.tolist() == [NO_ITEM, NO_ITEM]
+    saved |= {"layout": "long", "items": ["NA", "tea"], "order_columns": ["a", "b"]}
+    lines = recode("a,b,quantity\n1,NA,1\n1,tea,-1\n", Codebook.from_json(upgrade(saved)))
+    assert item_rows(lines) == [["NA", "tea"]]
+
+
+def test_batches_have_a_row_for_each_row(load, write):
+    like = load("brand,litres\nBP,1\nTotal,2\nBP,3\n").encoding
+    rows = [["BP", 1], ["", ""], ["BP", 1], ["BP", 1], ["Total", 3]]
+    path = write(as_text([["brand", "litres"], *rows]))
+    [batch] = read_batches(path, DEFAULTS, like)
+    assert [row[:1] for row in item_rows(encode(batch, like))] == [
+        [f"brand={brand}"] * bool(brand) for brand, _ in rows
+    ]
+    assert batch.place(4).endswith("line 6")
+    baskets = load(as_text(basket_rows())).encoding
+    [batch] = read_batches(write("tea,jam\n,\ntea,\n"), DEFAULTS, baskets)
+    assert item_rows(encode(batch, baskets)) == [["jam", "tea"], [], ["tea"]]
 
 
 def test_only_needed_columns_must_be_there(load, recode):

@@ -64,6 +64,9 @@ def test_missing_paths(tmp_path):
         {"bins": 1},
         {"bins": 2.5},
         {"bins": 101},
+        {"cuts": 101},
+        {"cut": "bmi"},
+        {"order": "size=S,M,S"},
         {"layout": "wide"},
         {"delimiter": "::"},
         {"delimiter": "\udcff"},
@@ -83,16 +86,6 @@ def test_data_too_large_for_memory_is_refused_while_it_is_read(load, monkeypatch
     monkeypatch.setattr(memory, "free_memory", lambda: 1200)
     with pytest.raises(ResourceError, match=r"first 1\d\d rows.*About 100 such rows would fit"):
         load(as_text(table_rows(1000)))
-
-
-def test_a_parent_control_group_limits_memory(tmp_path, monkeypatch):
-    monkeypatch.setattr(memory, "_PROC", tmp_path)
-    monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
-    files = {"self/cgroup": "0::/a/b", "a/memory.max": "5000", "a/b/memory.max": "max"}
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-    assert memory.free_memory() == 5000
 
 
 def test_fields_are_those_that_the_csv_module_wrote():

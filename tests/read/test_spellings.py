@@ -91,8 +91,16 @@ def test_a_totals_row_is_left_out_with_a_note(load):
     assert "line 62 ('Total')" in totalled.notes
 
 
-def test_total_as_an_ordinary_value_stays(load):
-    assert len(load("cover,n\ntotal,1\npartial,2\nnone,3\ntotal,4\n").rows) == 4
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("cover,n\ntotal,1\npartial,2\nnone,3\ntotal,4\n", 4),
+        ("brand,litres\nShell,1\nBP,2\nEsso,4\nTotal,3\n", 4),
+        ("brand,litres\nShell,1\nBP,2\nEsso,4\nTotal,7\n", 3),
+    ],
+)
+def test_a_totals_row_needs_more_than_its_word(load, text, rows):
+    assert len(load(text).rows) == rows
 
 
 def swap_marks(text):
@@ -145,6 +153,13 @@ def test_an_accent_late_in_a_file_decides_its_encoding(load):
     text = "a,b\n" + "x,y\n" * 70_000 + "café,y\n"
     assert "a=café" in load(text.encode("cp1252")).items
     assert "a=café" in load(text).items
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_encoding_does_not_depend_on_where_a_block_ends(load, small_parts, encoding):
+    for shift in range(85, 97):
+        text = f"a,b\n{'x' * shift},Zürich\nx,y\n"
+        assert "b=Zürich" in load(text.encode(encoding)).items, shift
 
 
 def test_a_named_encoding(load):

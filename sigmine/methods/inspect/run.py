@@ -33,7 +33,7 @@ class ColumnSummary:
     missing: int
     items: int
     is_binned: bool
-    commonest: tuple[ItemCount, ...]  # every range, in order, if it is binned
+    commonest: tuple[ItemCount, ...]  # if it is binned, every range or upper bound, in order
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,10 @@ def _summary(learnt: ColumnItems, coded: CodedColumn | None, rows: int) -> Colum
         )
     names = learnt.item_names
     counts = count_codes(coded.codes, FIRST_VALUE + len(names))
-    if learnt.is_binned:
+    if learnt.is_cut:
+        below = counts[FIRST_VALUE:].cumsum()[: len(names) // 2]
+        shown = tuple(map(ItemCount, names, below.tolist()))
+    elif learnt.is_binned:
         shown = tuple(map(ItemCount, names, counts[FIRST_VALUE:].tolist()))
     else:
         shown = _commonest(names, counts[FIRST_VALUE:], _COMMONEST_VALUES)

@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 
 from sigmine.columns.baskets import Baskets, renamed
 from sigmine.columns.cells import Integers, without_zero_decimals
+from sigmine.columns.markers import markers_in_text
 from sigmine.columns.texts import Texts
 from sigmine.errors import DataError
 from sigmine.options.reading import MAX_ITEMS
+from sigmine.read.layouts.blank_rows import left_out_note
 from sigmine.read.layouts.head import Head
 from sigmine.read.parts import BasketPart, Origin, check_size
 from sigmine.read.reading import Reading
 from sigmine.read.source import Source
-from sigmine.wording import option, plural, quote
+from sigmine.wording import listing, option, plural, quote
 
 _TITLE_ROWS, _ROWS_PER_ODD_ITEM = 3, 20
 
@@ -49,6 +51,7 @@ def join(parts: Iterable[BasketPart], reading: Reading) -> Source:
         starts = np.concatenate([[0], *(np.diff(part.starts) for part in held)]).cumsum()
         items = np.concatenate([part.items for part in held])
     names = without_zero_decimals(Texts.join([part.values for part in held])).tolist()
+    origin = origin.noting(left_out_note(sum(len(part.blanks) for part in held)))
     source = filled(Source(reading, origin, rows), names, starts, items)
     assert source.baskets
     return source.noting(_title_note(source.baskets, source.item_names))
@@ -58,7 +61,15 @@ def filled(
     source: Source, values: Sequence[str], starts: Integers, items: NDArray[np.int32]
 ) -> Source:
     """The source with these baskets, whose items are then numbered in name order."""
-    absent, limit = {"", *source.reading.options.missing}, source.reading.options.max_basket_size
+    options, limit = source.reading.options, source.reading.options.max_basket_size
+    markers = (
+        set() if source.layout == "onehot" else {*markers_in_text(options)}.intersection(values)
+    )
+    if found := sorted(markers.difference(options.missing)):
+        source = source.noting(
+            f"{listing(found)} is taken for no item. {option('not_missing', found)} keeps it."
+        )
+    absent = {"", *options.missing, *markers}
     names = [name for name in dict.fromkeys(sorted(values)) if name not in absent]
     if len(names) > MAX_ITEMS:
         raise DataError(f"{source.name} has more than the limit of {MAX_ITEMS:,} items.")

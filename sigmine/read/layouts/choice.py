@@ -8,6 +8,7 @@ from typing import Any
 
 from sigmine.columns.names import check_patterns, names_order_lines
 from sigmine.errors import DataError, OptionError
+from sigmine.options.reading import split_assignment
 from sigmine.read.layouts import baskets, onehot, orders, table
 from sigmine.read.layouts.head import Head
 from sigmine.read.parts import BasketPart, Part, TablePart
@@ -41,14 +42,16 @@ def settle(part: Part, reading: Reading) -> tuple[Part, Reading]:
     """The first part with a note on how it is read, and the reading of all parts."""
     reading = reading._replace(layout=reading.layout or part.origin.layout)
     names = part.names() if isinstance(part, TablePart) else []
-    for name in ("numeric", "categorical"):
-        check_patterns(name, getattr(reading.options, name), names)
+    for name in ("numeric", "categorical", "tick_box", "cut", "order"):
+        given = getattr(reading.options, name)
+        patterns = (
+            [split_assignment(text)[0] for text in given] if name in ("cut", "order") else given
+        )
+        check_patterns(name, patterns, names)
     found = _weigh(part, reading)
     if found.doubt:
         raise DataError(f"{reading.name} {found.doubt}")
-    settled = reading._replace(
-        layout=found.layout, order_columns=found.order_columns, has_columns=bool(names)
-    )
+    settled = reading._replace(layout=found.layout, roles=found.roles, has_columns=bool(names))
     return part._replace(origin=part.origin.noting(found.note)), settled
 
 

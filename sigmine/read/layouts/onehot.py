@@ -9,6 +9,7 @@ from sigmine.columns.kinds import FEW_VALUES, ColumnReader
 from sigmine.columns.names import names_identifier, order_columns
 from sigmine.columns.rows import count_codes, place_items, recode
 from sigmine.columns.texts import Texts
+from sigmine.columns.ticks import NOES, TICK_MARKS
 from sigmine.read.layouts.baskets import filled
 from sigmine.read.layouts.head import Head
 from sigmine.read.parts import TablePart
@@ -17,8 +18,6 @@ from sigmine.read.source import Source
 from sigmine.wording import option, quote
 
 _BOOLEANS = ("true", "True", "TRUE", "false", "False", "FALSE")
-_TRUE = {"true", "t", "yes", "y", "x"}
-_FALSE = {"false", "f", "no", "n", ""}
 
 
 def holds_flags(head: Head) -> bool:
@@ -57,6 +56,7 @@ def tick(table: Source) -> Source:
                 f"If the column labels the rows, pass {option('id_column', column.name)}.",
             )
         else:
+            _refuse_markers(reader)
             names.append(column.name)
             ticks = recode(reader.cells.codes, is_true.view(np.uint8)).view(np.bool_)
             ticked.append(np.flatnonzero(ticks).astype(np.uint32))
@@ -65,6 +65,20 @@ def tick(table: Source) -> Source:
     starts = np.append(0, count_codes(rows, table.rows).cumsum())
     place_items(starts.copy(), rows, codes, items := np.empty(len(rows), np.int32))
     return filled(replace(table, columns=kept), names, starts, items)
+
+
+def _refuse_markers(reader: ColumnReader) -> None:
+    """Baskets have no missing cells, and gaps that were read as no would make rules."""
+    cells = reader.cells
+    if (marked := reader.absent("number") & ~cells.blanks()).any():
+        marked &= ~cells.texts().among(reader.options.not_missing)
+    if marked.any():
+        as_no = option("not_missing", cells.text_at(cells.first_row(marked)))
+        raise reader.error(
+            marked,
+            f"marks a missing cell, which is neither true nor false. Pass {as_no} if it means no, "
+            f"or {option('layout', 'table')} to keep it missing.",
+        )
 
 
 def _labels_rows(reader: ColumnReader) -> bool:
@@ -82,6 +96,7 @@ def _read_flags(reader: ColumnReader) -> tuple[Flags, Flags]:
         words = [
             word.lower() for word in reader.cells.texts().take(np.flatnonzero(strays)).tolist()
         ]
-        is_true[strays] = [word in _TRUE or word == reader.name.lower() for word in words]
-        is_flag[strays] = is_true[strays] | [word in _FALSE for word in words]
+        noes = [word.lower() for word in reader.options.not_missing]
+        is_true[strays] = [word in TICK_MARKS or word == reader.name.lower() for word in words]
+        is_flag[strays] = is_true[strays] | [word in NOES or word in noes for word in words]
     return is_true, is_flag

@@ -15,7 +15,7 @@ from sigmine.columns.texts import Texts
 from sigmine.errors import DataError, OptionError
 from sigmine.read.layouts.baskets import filled
 from sigmine.read.parts import TablePart
-from sigmine.read.reading import Evidence, Reading
+from sigmine.read.reading import Evidence, Reading, Roles
 from sigmine.read.source import Source
 from sigmine.wording import find_column, listing, option, plural, quote
 
@@ -60,7 +60,7 @@ def as_given(part: TablePart, reading: Reading) -> Evidence:
             f"Order lines need {option('id_column')} and a different {option('item_column')}. "
             f"{reading.name} has {listing(names, 8)}."
         )
-    return Evidence("long", orders + items)
+    return Evidence("long", Roles(orders, items))
 
 
 def _candidates(names: list[str], reading: Reading) -> tuple[list[str], list[str]]:
@@ -68,8 +68,8 @@ def _candidates(names: list[str], reading: Reading) -> tuple[list[str], list[str
     given, like = reading.options, reading.like
     orders = order_columns(names)
     items = item_columns(names) if orders or reading.layout or given.id_column else []
-    if like and like.order_columns and set(like.order_columns) <= set(names):
-        orders, items = ([name] for name in like.order_columns)
+    if like and like.roles.order and {*like.roles.order, *like.roles.items} <= set(names):
+        orders, items = list(like.roles.order), list(like.roles.items)
     if given.id_column is not None:
         orders = [names[find_column(given.id_column, names, reading.name)]]
     if given.item_column is not None:
@@ -94,7 +94,7 @@ def _may_be_orders(part: TablePart, name: str, orders: list[str]) -> bool:
 
 def group(table: Source) -> Source:
     """One basket an order. No whole column is held as text."""
-    order, item = map(table.column, table.reading.order_columns)
+    order, item = map(table.column, [*table.reading.roles.order, *table.reading.roles.items])
     (orders, count), names, blanks = _number_orders(order, table), Dictionary(), 0
     starts, items = (
         np.append(0, count_codes(orders, count).cumsum()),
@@ -107,7 +107,9 @@ def group(table: Source) -> Source:
         place_items(free, these, recode(cells.codes, names.add_texts(cells.texts())), items)
         blanks += cells.counts()[cells.blanks()].sum()
     how = f"{table.description}, {quote(item.name)} by {quote(order.name)}"
-    source = replace(table, origin=table.origin._replace(description=how), id_column=order)
+    source = replace(
+        table, origin=table.origin._replace(description=how), id_column=order, line_orders=orders
+    )
     source = source.without(item.name).take(first_lines)
     if blanks:
         source = source.noting(f"No item is named on {plural(blanks, 'order line')}.")

@@ -1,6 +1,5 @@
 """Tables: the evidence for columns in text, and the parts put together without what is no data."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -8,20 +7,19 @@ from itertools import groupby
 import numpy as np
 
 from sigmine.columns.cells import Cells
-from sigmine.columns.kinds import BLANK
+from sigmine.columns.markers import MARKERS
 from sigmine.columns.names import names_identifier, names_order_lines, names_slots
 from sigmine.columns.store import Declaration, Store, StoredColumn
 from sigmine.columns.texts import Texts
 from sigmine.errors import DataError
+from sigmine.read.layouts import blank_rows
 from sigmine.read.layouts.head import NUMBER, Head, commonest
 from sigmine.read.layouts.header import count_titles
+from sigmine.read.layouts.totals import without_totals
 from sigmine.read.parts import Origin, Places, TablePart, check_size
 from sigmine.read.reading import Reading
 from sigmine.read.source import Source
 from sigmine.wording import listing, option, quote
-
-_TOTAL = re.compile(r"(?i)((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt) ?:?")
-_NOT_A_WORD = re.compile(r"[\W\d]*([eE][-+]?\d+)?")
 
 
 def lines_are_columns(head: Head, delimiter: str, has_header: bool) -> bool:
@@ -87,7 +85,7 @@ def join(parts: Iterable[TablePart], reading: Reading) -> Source:
     store, rows, origin = Store(), 0, Origin("")
     places: list[Places] = []
     columns: dict[str, StoredColumn] = {}
-    labels = StoredColumn("index", store)
+    labels, blanks, file_ends = StoredColumn("index", store), [], {}
     for part in parts:
         if not isinstance(part, TablePart):
             raise DataError(f"{reading.name}: tables and baskets cannot be read together.")
@@ -101,49 +99,34 @@ def join(parts: Iterable[TablePart], reading: Reading) -> Source:
                 f"{part.places.name} does not have the same columns as {places[0].name}: "
                 f"they differ in {listing(differing)}."
             )
-        part = _without_totals(part)
+        part = without_totals(part, reading.like)
         _check_cells(part, reading.options.missing)
         for name, cells in zip(names, part.columns, strict=True):
             columns[name].append(cells)
         if part.row_labels:
             labels.append(part.row_labels)
         places.append(part.places)
+        blanks.append(part.blanks + rows)
+        file_ends[part.places.name] = rows + part.rows
         rows, origin = rows + part.rows, origin.then(part.origin)
         check_size(rows, rows * (8 if reading.layout == "long" else len(columns)), reading.name)
     table = Source(reading, origin, rows, list(columns.values()), places)
-    if reading.options.id_column is None:
-        return replace(table, id_column=labels if part.row_labels else _identifier(table))
-    labels = table.column(reading.options.id_column)
-    labels.declared = Declaration("ignored")
-    return replace(table, id_column=labels)
+    if reading.options.id_column is not None:
+        table = replace(table, id_column=(column := table.column(reading.options.id_column)))
+        column.declared = Declaration("ignored")
+    else:
+        table = replace(table, id_column=labels if part.row_labels else _identifier(table))
+    return blank_rows.settle(table, np.concatenate(blanks), list(file_ends.values()))
 
 
 def _identifier(table: Source) -> StoredColumn | None:
     """The column that labels the rows: one that did so when learning, or a first one so named."""
-    known = table.reading.like.identifiers if table.reading.like else ()
+    kinds = table.reading.like.kinds if table.reading.like else {}
     first = table.columns[0]
-    found = next((column for column in table.columns if column.name in known), None)
-    return found or (first if first.is_unnamed or names_identifier(first.name) else None)
-
-
-def _without_totals(part: TablePart) -> TablePart:
-    """Drop a last row that holds a word such as Total, which no other row does, and numbers."""
-    if (last := part.rows - 1) < 2:
-        return part
-    cells = next((cells for cells in part.columns if cells.text_at(last)), part.columns[0])
-    word = cells.text_at(last)
-    if not _TOTAL.fullmatch(word) or cells.counts()[cells.texts().among([word])].sum() > 1:
-        return part
-    others = (other.text_at(last) for other in part.columns if other is not cells)
-    if not all(map(_NOT_A_WORD.fullmatch, others)):
-        return part
-    note = f"Left out the totals row at {part.places.describe(last)} ({quote(word)})."
-    kept, part.places.rows = np.arange(last), last
-    return part._replace(
-        origin=part.origin.noting(note),
-        columns=[cells.take(kept) for cells in part.columns],
-        row_labels=part.row_labels and part.row_labels.take(kept),
+    found = next(
+        (column for column in table.columns if kinds.get(column.name) == "identifier"), None
     )
+    return found or (first if first.is_unnamed or names_identifier(first.name) else None)
 
 
 def _check_cells(part: TablePart, missing: Sequence[str]) -> None:
@@ -153,7 +136,7 @@ def _check_cells(part: TablePart, missing: Sequence[str]) -> None:
         raise DataError(f"{part.places.describe(row)}: the header is repeated here. Remove it.")
     for name, cells in named if part.declared else ():
         if (declared := part.declared.get(name)) and declared.values:
-            wrong = ~cells.texts().among([*BLANK, *missing, *declared.values])
+            wrong = ~cells.texts().among(["", *MARKERS, *missing, *declared.values])
             if wrong.any():
                 row = cells.first_row(wrong)
                 raise DataError(

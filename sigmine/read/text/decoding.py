@@ -3,7 +3,9 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
+_SAMPLE, _CONTEXT = 8192, 64  # bytes
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
 
@@ -18,18 +20,20 @@ class Utf8Blocks:
         self._blocks, self.encoding = blocks, encoding
 
     def __iter__(self) -> Iterator[bytes]:
-        decoder = None
         try:
-            for position, block in enumerate(self._blocks):
-                if not self.encoding and block.isascii() and (position or 0 not in block[:4]):
-                    yield block
-                    continue
-                self.encoding = self.encoding or _detect(block)
-                decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
-                text = decoder.decode(block)
+            blocks, before = iter(self._blocks), b""
+            for block in blocks:
+                if self.encoding or not block.isascii() or (not before and 0 in block[:4]):
+                    break
+                yield (before := block)
+            else:
+                return
+            ahead = [block]  # so that the encoding does not depend on where a block ends
+            while sum(map(len, ahead[1:])) < _SAMPLE and (block := next(blocks, b"")):
+                ahead.append(block)
+            self.encoding = self.encoding or _detect(b"".join([before[-_CONTEXT:], *ahead]))
+            for position, text in enumerate(codecs.iterdecode(chain(ahead, blocks), self.encoding)):
                 yield (text if position else text.removeprefix("\ufeff")).encode("utf-8", "replace")
-            if decoder:
-                decoder.decode(b"", final=True)
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 yield error.object[: error.start].decode(error.encoding, "replace").encode()
@@ -40,8 +44,10 @@ def _detect(block: bytes) -> str:
     import chardet
 
     first = re.search(rb"[\x80-\xff]", block)
-    start = max(first.start() - 64, 0) & ~1 if first else 0
-    found = chardet.detect(block[start:], max_bytes=8192, include_encodings=_ENCODINGS)["encoding"]
+    start = max(first.start() - _CONTEXT, 0) & ~1 if first else 0
+    found = chardet.detect(block[start:], max_bytes=_SAMPLE, include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
     if found is None:
         raise DecodingError("this is not text in UTF-8, UTF-16 or Windows-1252")
     return found

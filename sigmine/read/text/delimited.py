@@ -32,11 +32,12 @@ def text_parts(
     text = RecordStream(name, decoded)
     delimiter = "," if origin else find_delimiter(text.start, reading)
     batches = text.records(delimiter)
-    if (first := next(batches, None)) is None:
+    if (first := next(filter(len, batches), None)) is None:
         raise DataError(f"{name} is empty.")
     head = Head.of(name, first)
     origin = origin or Origin(
         DELIMITERS.get(delimiter, repr(delimiter)) + "-separated",
+        delimiter=delimiter,
         decimal=usual_decimal(
             head.values, delimiter, reading.like.decimal if reading.like else None
         ),
@@ -60,13 +61,17 @@ def _basket_parts(
         first.skip(1)
     for opening in chain([first], rest):
         dictionary, sizes, items, held = Dictionary(), [np.zeros(1, np.int64)], [], 0
+        blanks, rows = [], 0
         for records in chain([opening], rest):
+            blanks.append(records.blanks() + rows)
+            rows += len(records)
             sizes.append(records.sizes())
             items.append(dictionary.add_fields(records).view(np.int32))
             if (held := held + sizes[-1].nbytes + items[-1].nbytes) >= reading.part_bytes:
                 break
         values = tidy(dictionary.values(unquote=True))
-        yield BasketPart(origin, values, np.concatenate(sizes).cumsum(), np.concatenate(items))
+        starts = np.concatenate(sizes).cumsum()
+        yield BasketPart(origin, values, starts, np.concatenate(items), np.concatenate(blanks))
 
 
 def _table_parts(
@@ -82,7 +87,7 @@ def _table_parts(
     width = len(names)
     padded = max(width, commonest(head.sizes[skipped:] or [width])[0])
     for opening in chain([first], rest):
-        coder, lines = ColumnCoder(width), []
+        coder, lines, blanks = ColumnCoder(width), [], []
         for records in chain([opening], rest):
             if misfit := records.square(width, padded):
                 line, size = misfit
@@ -93,10 +98,11 @@ def _table_parts(
                     + advice
                     * (not reading.layout)
                 )
+            blanks.append(records.blanks() + coder.rows)
             coder.add(records)
             lines.append(records.lines())
             if max(coder.nbytes, coder.rows * _PART_BYTES_A_ROW) >= reading.part_bytes:
                 break
         columns = [Cells(tidy(values), codes) for values, codes in coder.finish()]
         places = Places(head.name, "line", np.concatenate(lines))
-        yield TablePart(origin, names, columns, places, declared)
+        yield TablePart(origin, names, columns, places, declared, blanks=np.concatenate(blanks))

@@ -34,7 +34,7 @@ class RecordStream:
                 records = Records(text, delimiter, self._line, self._ended)
             except MalformedTextError as error:
                 raise self._error(*error.args) from None
-            if len(records):
+            if len(records) or len(records.blanks()):
                 yield records
             if self._ended:
                 return
