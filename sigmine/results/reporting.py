@@ -41,10 +41,10 @@ def _headline(result: "Result[Any]") -> str:
         return f"Stopped early by the time limit. {found} so far: the list is incomplete."
     if result._found_count != len(result):
         return f"A selection of {len(result):,} from {plural(result._found_count, noun)}."
-    rows = plural(result.run.data.rows, "row")
+    rows = plural(result.data.get("holdout_rows") or result.data["rows"], "row")
     if accepted is not None:
         rejected = f"; {len(result) - standing:,} did not" * (standing < len(result))
-        return f"{found} passed the test{rejected}."
+        return f"{found} passed the test on {rows}{rejected}."
     if standing == result.settings.get("top"):
         return f"The top {found} in {rows}."
     return f"{found} {'were' if standing > 1 else 'was'} found in {rows}."

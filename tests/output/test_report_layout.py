@@ -3,6 +3,7 @@
 import io
 import re
 from itertools import product
+from unicodedata import normalize
 
 import numpy as np
 import pytest
@@ -47,7 +48,7 @@ def long_combinations():
 
 def printed(page, paper="A4"):
     pages = PdfReader(io.BytesIO(page.pdf(format=paper))).pages
-    return [re.sub(r"\s+", "", each.extract_text()) for each in pages]
+    return [re.sub(r"\s+", "", normalize("NFKC", each.extract_text())) for each in pages]
 
 
 def test_every_figure_of_every_row_is_printed_whole(opened, kind):

@@ -41,9 +41,8 @@ function sentenceParts({ row, sentence }) {
 function ratesPicture(rates) {
   // Rates of 0.4% and 0.1% must not both look like nothing.
   const whole = Math.max(...rates.map(([, share]) => share)) < 0.1 ? 0.1 : 1;
-  const labels = shortLabels(rates.map(([label]) => label), 60);
-  return element("span", { className: "rates" }, ...rates.flatMap(([, share], k) => [
-    element("small", {}, labels[k]),
+  return element("span", { className: "rates" }, ...rates.flatMap(([label, share]) => [
+    element("small", { title: label }, label),
     element("span", {}, percent(share)),
     element("span", { className: "bar", style: `--share: ${(100 * share) / whole}%` }),
   ]));
@@ -68,7 +67,7 @@ function leadLine(lead) {
   const summary = element("summary", { onclick: (event) => { if (isSelecting()) event.preventDefault(); } },
     element("span", { className: "rank" }, count(lead.row + 1)),
     element("span", {}, element("span", { className: "sentence" }, ...sentenceParts(lead)),
-      element("small", { className: "more" }, more)),
+      element("small", { className: others ? "more counted" : "more" }, more)),
     ratesPicture(lead.rates));
   const details = element("details", {}, summary);
   details.addEventListener("toggle", () => {

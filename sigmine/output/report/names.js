@@ -27,8 +27,8 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-const chip = (name, isConsequent) =>
-  element("span", { className: isConsequent ? "item consequent" : "item" }, name);
+const chip = (name, isConsequent) => element("span",
+  { className: `item${isConsequent ? " consequent" : ""}${name.length > 30 ? " long" : ""}` }, name);
 
 function resultChips({ items, consequents }, row) {
   const parts = items[row].flatMap((name) => [" & ", chip(name)]).slice(1);

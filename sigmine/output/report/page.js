@@ -25,8 +25,7 @@ byId("restatements").lastElementChild.append(...DATA.restatements.map((names) =>
 if (ALL_ROWS.length) {
   document.querySelector("main").hidden = false;
   fitted(byId("results"), MEASURES).tHead.append(element("tr", {}, ...COLUMNS.map((column) =>
-    element("th", { className: column.isText ? "text" : "" },
-      element("button", { onclick: () => sortBy(column) }, column.heading)))));
+    headedCell("th", column, element("button", { onclick: () => sortBy(column) }, column.heading)))));
   byId("search").placeholder = DATA.consequents ? "Search items; “-> item” for a consequent" : "Search";
   byId("search").oninput = refresh;
   byId("previous").onclick = () => turnPage(-1);

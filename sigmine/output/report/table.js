@@ -17,8 +17,8 @@ const isSelecting = () => !getSelection().isCollapsed;
 // Notes how many characters a table's figures take, for `stackIfNarrow`.
 function fitted(table, columns) {
   const longest = (texts) => texts.reduce((most, text) => Math.max(most, text.length), 0);
-  table.characters = columns.reduce((sum, { heading, texts, intervals, isText }) => sum + 3
-    + Math.max(longest(heading.split(" ")), isText ? 12 : longest(texts) + longest(intervals ?? [])), 0);
+  table.characters = columns.reduce((sum, { heading, texts, intervals }) => sum + 3
+    + Math.max(longest(heading.split(" ")), Math.min(longest(texts), 40) + longest(intervals ?? [])), 0);
   stackIfNarrow(table);
   return table;
 }
@@ -91,15 +91,18 @@ function drawTable() {
   byId("next").disabled = view.page === pages - 1;
 }
 
+// The style sheet shows the heading where the table's own are out of sight.
+function headedCell(tag, column, ...children) {
+  const cell = element(tag, { className: column.isText ? "text" : "" }, ...children);
+  cell.dataset.heading = column.heading;
+  return cell;
+}
+
 function resultCells(listing, measures, row) {
   return [
     element("td", { className: "rank" }, count(row + 1)),
     element("td", { className: "text label" }, ...resultChips(listing, row)),
-    ...measures.map((column) => {
-      const cell = element("td", { className: column.isText ? "text" : "" }, ...withInterval(column, row));
-      cell.dataset.heading = column.heading;
-      return cell;
-    }),
+    ...measures.map((column) => headedCell("td", column, ...withInterval(column, row))),
   ];
 }
 
