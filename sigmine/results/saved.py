@@ -9,6 +9,7 @@ from typing import Any, get_args, get_type_hints
 import msgspec
 
 from sigmine.errors import DataError, SigmineError
+from sigmine.output.files import expanded
 from sigmine.results.base import Result
 from sigmine.results.fields import Fields
 from sigmine.results.migrations import migrate
@@ -17,26 +18,19 @@ from sigmine.results.writable import FORMAT_VERSION
 
 ClassOf = Callable[[str], type[Result[Any]]]
 
+_DAMAGE = ValueError, TypeError, ArithmeticError, IndexError, RecursionError, SigmineError
 _BEHIND_THE_GUARANTEE = ("alpha", "correction", "filter")  # no default may stand in for these
 
 
 def read_result(path: str | os.PathLike[str], class_of: ClassOf) -> Result[Any]:
     """`class_of` gives the type of what a command returns."""
-    members = _members(Path(path).expanduser())
+    members = _members(expanded(path))
     try:
         return _restore(members, class_of(msgspec.json.decode(members["command"], type=str)))
     except KeyError as error:
         raise DataError(f"{path} is damaged: it lacks {error}.") from error
-    except (
-        ValueError,
-        TypeError,
-        ArithmeticError,
-        AttributeError,
-        IndexError,
-        RecursionError,
-        SigmineError,
-    ) as e:
-        raise DataError(f"{path} is damaged: {str(e).rstrip('.')}.") from e
+    except _DAMAGE as error:
+        raise DataError(f"{path} is damaged: {str(error).rstrip('.')}.") from error
 
 
 def _members(path: Path) -> dict[str, msgspec.Raw]:

@@ -35,6 +35,7 @@ class ScoredRow(NamedTuple):
     best_rules: tuple[str, ...]  # one for each recommended item
     best_rule_numbers: tuple[int, ...]
     fired: tuple[int, ...]
+    confidences: tuple[float, ...]  # of the best rules
 
 
 class _RuleTexts:
@@ -53,6 +54,7 @@ class Applied(Tabular):
     def __init__(self, rules: RuleSet, batches: Callable[[], Iterator[Matches]]) -> None:
         self.rules = rules
         self._matches = batches
+        self._confidences = rules.rules.count / np.maximum(rules.rules.antecedent_count, 1)
         self._rows = self._fired_on = self._advised = 0
         self._notes: dict[str, None] = {}
         self._doubts: Sequence[str] = ()
@@ -88,7 +90,7 @@ class Applied(Tabular):
 
     def _batches(self, format: str, columns: Chosen) -> Iterator[Columns]:
         shown = (
-            ("row", "recommended", "best_rules", "fired")
+            ("row", "recommended", "confidences", "best_rules", "fired")
             if format == "table"
             else ScoredRow._fields
         )
@@ -114,4 +116,5 @@ class Applied(Tabular):
             "best_rules": Lists(starts, best, texts, "; "),
             "best_rule_numbers": Lists(starts, best + 1, None, " "),
             "fired": Lists(matches.fired_starts, matches.fired + 1, None, " "),
+            "confidences": Lists(starts, best, self._confidences, " "),
         }

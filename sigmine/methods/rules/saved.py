@@ -18,8 +18,10 @@ RuleSource = RuleSet | str | os.PathLike[str]
 def load_rules(rules: RuleSource) -> RuleSet:
     """A rule set, or the one saved at a path."""
     if not isinstance(rules, Result | str | os.PathLike):
+        kind = type(rules).__name__
+        hint = " rules[frame] gives the rules that a data frame lists." * hasattr(rules, "columns")
         raise OptionError(
-            f"The rules must be a result or the path of its JSON, not a {type(rules).__name__}."
+            f"The rules must be a result or the path of its JSON, not a {kind}.{hint}"
         )
     result = rules if isinstance(rules, Result) else load(rules)
     if not isinstance(result, RuleSet):

@@ -70,3 +70,33 @@ def test_a_missing_antecedent_column_is_named(saved_rules):
 def test_no_rules_score_every_row_with_nothing():
     scored = sigmine.apply(sigmine.mine([["a"], ["b"]]), [["a"], ["c"]])
     assert [(row.row, row.fired) for row in scored] == [(1, ()), (2, ())]
+
+
+def test_each_recommendation_has_the_confidence_of_its_rule(rules, samples, tmp_path):
+    scored = sigmine.apply(rules, samples / "customers.csv")
+    rows = [row for row in scored if row.recommended][:50]
+    assert len(rows) == 50
+    for row in rows:
+        assert row.confidences == tuple(rules[n - 1].confidence for n in row.best_rule_numbers)
+    assert scored.to_pandas().confidences[rows[0].row - 1] == rows[0].confidences
+
+
+def test_a_selection_is_applied_evaluated_and_saved_like_the_whole(rules, samples, tmp_path):
+    frame = rules.to_pandas()
+    strong, data = rules[frame[frame.lift > 2]], samples / "customers.csv"
+    assert list(strong) == list(rules.filter(lambda rule: rule.lift > 2)) != []
+    strong.save(tmp_path / "strong.json")
+    loaded = sigmine.load(tmp_path / "strong.json")
+    assert f"a selection of {len(strong)} of them" in " ".join(loaded.summary())
+    used = {text for row in sigmine.apply(loaded, data) for text in row.best_rules}
+    assert set() < used <= set(map(str, strong))
+    assert sigmine.evaluate(strong, data).search["candidates"] == len(strong)
+    with pytest.raises(sigmine.OptionError, match=r"rules\[frame\]"):
+        sigmine.apply(frame, data)
+
+
+def test_what_the_reader_notes_is_shown():
+    rules = sigmine.mine([["a", "b"], ["c"]] * 20)
+    scored = sigmine.apply(rules, [["a"], ["a", "c", "d"]], max_basket_size=2)
+    assert len(list(scored)) == 1
+    assert "1 basket" in scored.summary()[1]
