@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from sigmine.columns.cells import fold
 from sigmine.errors import OptionError
-from sigmine.items.bounds import Bound
 from sigmine.items.codebook import Codebook
 from sigmine.items.dataset import Dataset
 from sigmine.items.literals import LiteralNames
@@ -32,7 +31,7 @@ class Literals:
         self.columns = np.tile(dataset.item_columns, 2)
         self.sides = np.tile(dataset.item_sides, 2)
         self._items = len(dataset.item_names)
-        self._ignore_case = codebook.ignore_case
+        self._ignore_case, self._aliases = codebook.ignore_case, codebook.aliases
         # A column that was left out has no items, but naming it or its values is no mistake.
         self._column_items = {column.name: range(0) for column in codebook.columns}
         self._unread = tuple(column + sign for column in codebook.excluded for sign in "=<>")
@@ -100,8 +99,6 @@ class Literals:
 
     def hint(self, name: str) -> str:
         """A sentence to append to the complaint that nothing has this name."""
-        if re.search("<(?!=)|>=", name) and re.split("[<>]", name)[0].strip() in self._column_items:
-            return " A bound is written with <= or >."
         return did_you_mean(name, [*self._column_items, *self.names.items])
 
     def allow(self, patterns: Iterable[str]) -> None:
@@ -142,8 +139,7 @@ class Literals:
 
     def _spelt_like(self, name: str) -> list[int]:
         """The items that `age > 30.0` or `ill=True` stands for, or any name if case is ignored."""
-        if bound := Bound.parse(name, self._column_items):
-            name = str(bound)
+        name = self._aliases.get(name, name)
         if self._ignore_case:
             return [at for at, item in enumerate(self.names.items) if fold(item) == fold(name)]
         spelling = re.sub("(?i)=(true|false)$", lambda value: value[0].lower(), name)

@@ -4,6 +4,7 @@ import glob
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple, TypeVar
@@ -67,8 +68,9 @@ class Allowance(NamedTuple):
         if not people or not set(adjust_for).isdisjoint(people):
             return cls(adjust_for)
         free = [name for name in people if not _has_role(name, source, settings)]
-        if enough := [name for name in free if people[name] >= FEWEST_GROUPS]:
-            return cls(adjust_for, enough[0])
+        for name in (name for name in free if people[name] >= FEWEST_GROUPS):
+            with suppress(OptionError):  # it varies within an order
+                return cls(adjust_for, _own_column(source, name))
         return cls(adjust_for, ungrouped=next(iter(people)))
 
     @property
@@ -146,6 +148,7 @@ def _several(value: object) -> Sequence[object]:
 
 def _own_column(source: Source, wanted: str) -> str:
     """The name of a column that has one value for each row, even where a row has several lines."""
+    source.check_constant(wanted)
     return source.column(wanted).name
 
 

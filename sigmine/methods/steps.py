@@ -56,13 +56,15 @@ class Prepared:
         settings: ReadOptions,
         exclude: Sequence[str],
         allowance: Allowance | None = None,
+        wanted: Sequence[str] = (),  # items that will be asked for, beside those in the settings
     ) -> None:
         if allowance is None and isinstance(settings, AllowingOptions):
             allowance = Allowance.settle(source, settings)
         self.allowance = allowance or Allowance(ungrouped=next(iter(repeated_people(source)), None))
         if isinstance(settings, SearchSettings):
-            self.allowance.refuse([*settings.lhs, *settings.rhs])
-        self.codebook = learn(source, settings, [*exclude, *self.allowance.patterns])
+            wanted = [*wanted, *settings.lhs, *settings.rhs]
+        self.allowance.refuse(wanted)
+        self.codebook = learn(source, settings, [*exclude, *self.allowance.patterns], wanted)
         self.dataset = self.allowance.label(encode(source, self.codebook), source)
         labels = describe_labels(self.allowance, self.dataset)
         self.data = Data(**describe(source), **labels, items=len(self.dataset.item_names))

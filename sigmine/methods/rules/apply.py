@@ -51,7 +51,8 @@ def _matches(saved: RuleSet, data: object, settings: ApplySettings) -> Iterator[
 
 
 def _readable(codebook: Codebook, table: Source) -> NDArray[np.bool_]:
-    """For each item, whether the table has its column."""
+    """For each item, whether the rows have its column, if it has one."""
     names = set(table.column_names)
     present = [column.name in names for column in codebook.columns]
-    return np.repeat(present, [len(column.item_names) for column in codebook.columns])
+    sizes = [len(column.item_names) for column in codebook.columns]
+    return np.repeat([True, *present], [codebook.basket_items, *sizes])

@@ -46,11 +46,12 @@ def explain(data: object, rule: WrittenRule | Rule, settings: MineSettings) -> E
     written = (rule.antecedent, rule.consequent) if isinstance(rule, Rule) else rule
     source = read(data, settings)
     prepared = Prepared(source, settings, settings.exclude)
-    prepared.allowance.refuse(item_names(written, prepared.literals))
-    excluded = prepared.codebook.excluded
-    unused = [name for name in excluded if not any(name + sign in str(written) for sign in "=<>")]
-    if len(unused) < len(excluded):  # the rule needs an excluded column to be read after all
-        prepared = Prepared(source, settings, unused)
+    names = item_names(written, prepared.literals)
+    lacking = [name for name in names if prepared.literals.find(name) is None]
+    if lacking:  # the rule may need a new cut point, or an excluded column to be read after all
+        excluded = prepared.codebook.excluded
+        unused = [name for name in excluded if not any(name + s in str(written) for s in "=<>")]
+        prepared = Prepared(source, settings, unused, prepared.allowance, names)
     mining = Mining(prepared, settings)
     antecedent, consequent = parse_rule(written, prepared.literals)
     with runner_for(settings) as runner:
@@ -58,7 +59,8 @@ def explain(data: object, rule: WrittenRule | Rule, settings: MineSettings) -> E
         failures = list(trial.failures())
         rank, failures, complete = (None, failures, True) if failures else trial.place()
     found = mining.result(MinedRules, "explain", trial.rule, complete)
-    return Explanation(found, failures, rank, _strata(found, source, prepared))
+    added = [name for name in lacking if name.removeprefix("not ") in prepared.codebook.aliases]
+    return Explanation(found, failures, rank, _strata(found, source, prepared), added)
 
 
 def _strata(found: MinedRules, source: Source, prepared: Prepared) -> list[Stratum]:
@@ -82,7 +84,7 @@ class _Trial:
         self._settings, self._query = mining.settings, mining.query
         self._index, self._literals = mining.prepared.index, mining.prepared.literals
         self._antecedent, self._consequent = antecedent, consequent
-        self._runner = runner
+        self._mining, self._runner = mining, runner
         alone = Rules(np.array([antecedent], np.int32), np.array([consequent], np.int32))
         self.rule = measure_rules(self._index, alone, runner)
         self._counts = tables_of(self.rule, self._index.rows)
@@ -104,27 +106,28 @@ class _Trial:
 
     def place(self) -> tuple[int | None, list[str], bool]:
         """For a rule that fails nothing: its rank or why it has none, and whether that is final."""
-        top, by = self._query.top, self._query.by
-        rank, complete = self._rank_among(top)
-        if not complete:
-            return None, ["It passes every test, but time ran out before it was ranked."], False
-        if rank or top is None:
-            return rank, [], True
-        place = f"below the top {top:,}"
-        for deeper in (length for length in _DEEPER_LISTS if length > top):
-            rank, complete = self._rank_among(deeper)
-            if complete:
-                place = f"number {rank:,}" if rank else f"below the top {deeper:,}"
-            if rank or not complete:
+        top = self._query.top
+        deeper = [length for length in _DEEPER_LISTS if top and length > top]
+        place = ""
+        for length in (top, *deeper):
+            rules, complete = find_rules(self._index, replace(self._query, top=length), self._runner)
+            if not complete and not place:
+                return None, ["It passes every test, but time ran out before it was ranked."], False
+            if not complete:
                 break
-        reason = (
-            f"It passes every test, but is {place} by {by}, and {option_name('top')} is {top:,}."
-        )
+            rank = self._rank_in(rules)
+            if rank and length == top:
+                return rank, [], True
+            if not rank and (rival := self._rank_in(rules, by_shape=True)):
+                best = self._mining.result(MinedRules, "mine", rules, True).text(rival - 1)
+                reason = f"It passes every test, but yields to the best rule of its shape: {best}."
+                return None, [reason], True
+            place = f"number {rank:,}" if rank else f"below the top {len(rules):,}"
+            if rank:
+                break
+        limit = f"{option_name('top')} is {top or 0:,}"
+        reason = f"It passes every test, but is {place} by {self._query.by}, and {limit}."
         return None, [reason], True
-
-    def _rank_among(self, top: int | None) -> tuple[int | None, bool]:
-        rules, complete = find_rules(self._index, replace(self._query, top=top), self._runner)
-        return self._rank_in(rules), complete
 
     def _within(self, size: int, filter: Filter) -> MeasuredRules:
         """The rules of up to `size` of its items that the search's filter keeps, surest first."""
@@ -135,12 +138,15 @@ class _Trial:
         with ThreadRunner(self._settings.threads) as untimed:
             return find_rules(self._index, query, untimed)[0]
 
-    def _rank_in(self, rules: Rules) -> int | None:
-        size = len(self._antecedent)
-        if size > rules.antecedents.shape[1]:
+    def _rank_in(self, rules: Rules, by_shape: bool = False) -> int | None:
+        """Its place from 1, or that of a rule which differs from it in cut points at most."""
+        if (spare := rules.antecedents.shape[1] - len(self._antecedent)) < 0:
             return None
-        padded = self._antecedent + [NO_LITERAL] * (rules.antecedents.shape[1] - size)
-        same = (rules.antecedents == padded).all(axis=1) & (rules.consequents == self._consequent)
+        shapes = self._literals.shapes
+        keys = np.append(shapes if by_shape else np.arange(len(shapes)), NO_LITERAL)
+        own = np.sort(keys[self._antecedent + [NO_LITERAL] * spare])
+        same = (np.sort(keys[rules.antecedents]) == own).all(axis=1)
+        same &= keys[rules.consequents] == keys[self._consequent]
         return int(same.argmax()) + 1 if same.any() else None
 
     def _barred_items(self) -> Iterator[str]:

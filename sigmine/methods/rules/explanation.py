@@ -12,7 +12,7 @@ from sigmine.output.columns import LN10, Columns, Names, PValues
 from sigmine.output.spelling import p_text
 from sigmine.results import sentences
 from sigmine.results.page import Page
-from sigmine.wording import percent, plural
+from sigmine.wording import listing, percent, plural
 
 MOST_STRATA_SHOWN = 30
 
@@ -35,14 +35,14 @@ class Explanation(Page):
     """Why a rule is in the result of `mine` under some options, or why it is not."""
 
     def __init__(
-        self, rule: MinedRules, failures: Sequence[str], rank: int | None, strata: Sequence[Stratum]
+        self, rule: MinedRules, failures: Sequence[str], rank: int | None, strata: Sequence[Stratum], added: Sequence[str]
     ) -> None:
         self.rule = rule[0]
         self.tests = rule.tests(0)
         self.failures = tuple(failures)  # a sentence for each test or limit that it fails
         self.rank = rank  # its place in the list, from 1
         self.strata = strata  # for the weakest of the stratified tests
-        self._found = rule
+        self._found, self._added = rule, added  # the bounds that `mine` would not have
 
     @property
     def listed(self) -> bool:
@@ -54,10 +54,11 @@ class Explanation(Page):
 
     @property
     def verdict(self) -> str:
+        options = "these options" + f" and cut points for {listing(self._added)}" * bool(self._added)
         if self.listed:
             by = self._found.run.settings.by
-            return f"In: with these options, mine lists it at rank {self.rank:,} by {by}."
-        return " ".join(["Out: with these options, mine does not list it.", *self.failures])
+            return f"In: with {options}, mine lists it at rank {self.rank:,} by {by}."
+        return " ".join([f"Out: with {options}, mine does not list it.", *self.failures])
 
     def summary(self) -> list[str]:
         notes = [f"Note: {note}" for note in self._found.notes]

@@ -194,3 +194,10 @@ def test_basket_size_refuses_negation():
         sigmine.evaluate(
             sigmine.mine(baskets, negate="rhs", filter="none"), baskets, adjust_for="basket-size"
         )
+
+
+@pytest.mark.parametrize("keyword", ["adjust_for", "group_by"])
+def test_a_column_that_varies_within_an_order_is_refused(write, keyword):
+    lines = write("order_id,item,till\n1,tea,a\n1,milk,b\n2,tea,a\n2,jam,a\n")
+    with pytest.raises(sigmine.OptionError, match=r"line 3.*'till' varies within an order"):
+        sigmine.mine(lines, layout="long", **{keyword: "till"})

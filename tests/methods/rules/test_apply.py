@@ -72,13 +72,13 @@ def test_no_rules_score_every_row_with_nothing():
     assert [(row.row, row.fired) for row in scored] == [(1, ()), (2, ())]
 
 
-def test_each_recommendation_has_the_confidence_of_its_rule(rules, samples, tmp_path):
+def test_each_recommendation_has_the_confidence_of_its_rule(rules, samples):
     scored = sigmine.apply(rules, samples / "customers.csv")
     rows = [row for row in scored if row.recommended][:50]
     assert len(rows) == 50
     for row in rows:
         assert row.confidences == tuple(rules[n - 1].confidence for n in row.best_rule_numbers)
-    assert scored.to_pandas().confidences[rows[0].row - 1] == rows[0].confidences
+    assert scored.to_pandas().set_index("row").confidences[rows[0].row] == rows[0].confidences
 
 
 def test_a_selection_is_applied_evaluated_and_saved_like_the_whole(rules, samples, tmp_path):

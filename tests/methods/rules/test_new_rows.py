@@ -66,4 +66,4 @@ def test_durations_do_not_depend_on_their_unit():
 
 def test_rules_of_the_wrong_type_are_refused():
     with pytest.raises(OptionError, match="not a list"):
-        sigmine.evaluate(sigmine.mine(SMOKERS)[:1], SMOKERS)
+        sigmine.evaluate(list(sigmine.mine(SMOKERS)), SMOKERS)
