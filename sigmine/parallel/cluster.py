@@ -32,7 +32,7 @@ from sigmine.wording import OPTION_SPELLING, option
 try:
     import dask
     from distributed import Client, Future, KilledWorker
-    from distributed.deploy import Cluster
+    from distributed.deploy.cluster import Cluster
 except ImportError as error:
     raise OptionError(
         f"{option('scheduler')} needs Dask: install sigmine with its 'cluster' extra."

@@ -6,7 +6,7 @@ from sigmine.parallel.runner import Progress, Runner, ThreadRunner
 
 if TYPE_CHECKING:
     from distributed import Client
-    from distributed.deploy import Cluster
+    from distributed.deploy.cluster import Cluster
 
 
 def open_runner(
