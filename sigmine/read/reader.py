@@ -1,6 +1,7 @@
 """The way in: sends each kind of input to its reader, and joins the parts into a source."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,6 +28,8 @@ BATCH_BYTES = 4 * 2**20
 
 _PARQUET = b"PAR1\x15"  # the magic number, then the first field of a page header
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_TAR = re.compile(rb"(?s).{100}[\x000-7 ]{56}.{101}ustar")  # a name, some octal fields, a mark
+_ARFF = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*+(%[^\r\n]*+\s*+)*+@relation\s")
 
 
 def read(
@@ -130,6 +133,12 @@ def _path_parts(path: str, reading: Reading) -> Iterator[Part]:
         raise OptionError(f"{option('sheet')} is for workbooks, and {name} is not one.")
     if path.lower().endswith((".json", ".jsonl")) and start.lstrip().startswith((b"{", b"[")):
         raise DataError(f"{name} is JSON, which is not read as data. Save the rows as CSV.")
+    if _TAR.match(start):
+        raise DataError(f"{name} is a tar archive. Unpack it, and name the files to read.")
+    if _ARFF.match(start) or path.lower().endswith(".arff"):
+        from sigmine.read.stores.weka import arff_parts
+
+        return arff_parts(name, blocks, reading)
     if start.startswith(_PARQUET) or path.lower().endswith(".parquet"):
         from sigmine.read.stores.parquet import file_parts
 

@@ -70,7 +70,7 @@ def test_odd_columns_of_a_frame():
     loaded = Loaded(frame)
     assert loaded.rows == [["cut=(0, 5]", "mixed=1"], ["cut=(5, 10]", "mixed=a"]]
     assert loaded.source.row_ids() == ["p", "q"]
-    with pytest.raises(DataError, match="column 'a': values of type struct"):
+    with pytest.raises(DataError, match="column 'a': values of type 'struct"):
         Loaded(pa.table({"a": [{"b": 1}]}))
 
 

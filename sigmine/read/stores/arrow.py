@@ -1,114 +1,121 @@
-"""Turns Arrow arrays into cells. Floats and times stay numbers, and the rest become text."""
+"""Turns Arrow's batches into parts, in the same way for a data frame and for its Parquet file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from sigmine.columns.cells import LAST_SECOND, Cells, Floats, code_type, tidy, tidy_text
+from sigmine.columns.cells import Cells, Flags, tidy_text
 from sigmine.columns.store import Declaration
 from sigmine.columns.texts import Texts
 from sigmine.errors import DataError
 from sigmine.read.parts import BasketPart, Origin, Part, Places, TablePart
 from sigmine.read.reading import Reading
+from sigmine.read.stores.arrays import is_list, is_plain, list_items, lists_as_cells, to_cells
 from sigmine.wording import option, quote
-
-_PANDAS_INDEX = "__index_level_0__"
-_FIRST_SECOND = -62135596800.0  # of the year 1
 
 
 def batch_rows(columns: int, reading: Reading) -> int:
     return max(reading.part_bytes // (16 * max(columns, 3)), 1024)
 
 
-def arrow_part(
+def is_named(column: str, reading: Reading) -> bool:
+    """Whether an option or a saved rule set asks for this level of an index, as a column."""
+    given = [*vars(reading.options).values(), reading.like and reading.like.roles.order]
+    lists = (value if isinstance(value, list | tuple) else [value] for value in given)
+    return any(isinstance(word, str) and word == column for word in chain.from_iterable(lists))
+
+
+def arrow_parts(
     origin: Origin,
     name: str,
-    names: Sequence[str],
-    arrays: Sequence[Any],
-    rows_before: int,
+    batches: Iterable[Any],
     reading: Reading,
-    declared: Mapping[str, Declaration] | None = None,
-    row_labels: Any = None,
+    index: Sequence[str] = (),
+    categorical: Sequence[str] = (),
+) -> Iterator[Part]:
+    """The `index` columns label the rows and are not mined. One column of lists is baskets."""
+    first_row = 1
+    for batch in batches:
+        fields, arrays, levels = [], [], []
+        for field, array in zip(batch.schema, batch.columns, strict=True):
+            if field.name in index and not is_named(field.name, reading):
+                levels.append(array)
+            else:
+                fields.append(field)
+                arrays.append(array)
+        if not arrays:
+            raise DataError(f"{name} has no columns.")
+        lists = [
+            array for array in arrays if is_list(array.type) and is_plain(array.type.value_type)
+        ]
+        if len(lists) == 1 and (len(arrays) == 1 or reading.layout == "baskets"):
+            yield _list_baskets(origin, lists[0], name, reading)
+        else:
+            places = name, np.arange(first_row, first_row + batch.num_rows)
+            yield _table(origin, fields, arrays, _labels(levels), places, categorical, reading)
+        first_row += batch.num_rows
+
+
+def _table(
+    origin: Origin,
+    fields: Sequence[Any],
+    arrays: Sequence[Any],
+    labels: Cells | None,
+    places: tuple[str, Any],
+    categorical: Sequence[str],
+    reading: Reading,
 ) -> Part:
-    """A table without its blank rows, or baskets if there is one column of lists."""
-    lists = [array for array in arrays if _is_list(array.type)]
-    if len(lists) == 1 and (len(arrays) == 1 or reading.layout == "baskets"):
-        return _list_baskets(origin, lists[0], name, reading)
-    if not arrays:
-        raise DataError(f"{name} has no columns.")
-    columns = [
-        to_cells(array, f"{name}, column {quote(column)}")
-        for column, array in zip(names, arrays, strict=True)
-    ]
-    labels = None if row_labels is None else to_cells(row_labels, f"{name}, index")
-    rows = np.arange(len(arrays[0])) if reading.keep_blank_rows else _filled_rows(columns)
-    if len(rows) < len(arrays[0]):
-        columns, labels = [cells.take(rows) for cells in columns], labels and labels.take(rows)
+    (name, numbers), header, columns, declared = places, [], [], {}
+    for field, array in zip(fields, arrays, strict=True):
+        header.append(column := tidy_text(field.name))
+        if not _can_be_items(field):
+            declared[column] = Declaration("ignored")
+            origin = origin.noting(
+                f"Left out the column {quote(column)}: "
+                f"values of type {quote(str(field.type))} cannot be items."
+            )
+            array = pa.nulls(len(array))
+        elif pa.types.is_dictionary(field.type) and field.type.ordered:
+            order = to_cells(array.dictionary).texts().tolist()
+            declared[column] = Declaration("text", order=tuple(order))
+        elif pa.types.is_dictionary(field.type) or field.name in categorical:
+            declared[column] = Declaration("text")
+        columns.append(lists_as_cells(array) if is_list(array.type) else to_cells(array))
+    if not any(map(_can_be_items, fields)):
+        raise DataError(" ".join([f"{name} has no column that can be mined.", *origin.notes]))
     if reading.layout == "baskets":
         return BasketPart.of_rows(origin, columns)
-    names = ["" if column == _PANDAS_INDEX else tidy_text(column) for column in names]
+    dropped = np.flatnonzero(_blank_rows(columns) & (not reading.keep_blank_rows))
+    if len(dropped):
+        rows = np.delete(np.arange(len(numbers)), dropped)
+        columns, labels = [cells.take(rows) for cells in columns], labels and labels.take(rows)
+        numbers = numbers[rows]
+    blanks = dropped - np.arange(len(dropped))
     return TablePart(
-        origin, names, columns, Places(name, "row", rows + rows_before + 1), declared or {}, labels
+        origin, header, columns, Places(name, "row", numbers), declared, labels, blanks=blanks
     )
 
 
-def to_cells(array: Any, place: str) -> Cells:
-    if isinstance(array, pa.ChunkedArray):
-        array = array.combine_chunks()
-    try:
-        is_time = pa.types.is_timestamp(array.type)
-        if is_time or pa.types.is_duration(array.type):  # in seconds and in days
-            ticks = _buffer(array, np.int64).view(f"m8[{array.type.unit}]")
-            numbers = ticks / np.timedelta64(1, "s" if is_time else "D")
-            return _typed(array, numbers.clip(_FIRST_SECOND, LAST_SECOND), is_time)
-        if pa.types.is_float64(array.type):
-            return _typed(array, _buffer(array, np.float64))
-        if pa.types.is_dictionary(array.type):
-            array = array.dictionary.cast(pa.large_string()).take(array.indices)
-        if pa.types.is_string_view(array.type) or pa.types.is_null(array.type):
-            array = array.cast(pa.large_string())
-        coded = pc.dictionary_encode(array, null_encoding="encode")
-        values = _texts(coded.dictionary)
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowTypeError):
-        advice = f" {option('layout', 'baskets')} reads them as baskets." * _is_list(array.type)
-        raise DataError(f"{place}: values of type {array.type} cannot be items.{advice}") from None
-    return Cells(values, _buffer(coded.indices, np.int32).astype(code_type(len(values))))
+def _can_be_items(field: Any) -> bool:
+    """Not records, vectors of measurements, or pandas' periods and intervals in Parquet."""
+    if is_list(kind := field.type):
+        return is_plain(kind.value_type) and not pa.types.is_floating(kind.value_type)
+    return is_plain(kind) and not (field.metadata or {}).get(
+        b"ARROW:extension:name", b""
+    ).startswith(b"pandas")
 
 
-def _typed(array: Any, numbers: Floats, are_dates: bool = False) -> Cells:
-    if array.null_count:
-        numbers = np.where(_buffer(array.is_null().cast(pa.uint8()), np.uint8), np.nan, numbers)
-    return Cells.of_floats(numbers)._replace(are_dates=are_dates)
-
-
-def _texts(array: Any) -> Texts:
-    strings = array.cast(pa.large_string())
-    if strings.null_count:
-        strings = strings.take(pc.indices_nonzero(strings.is_valid()))
-    offsets = _buffer(strings, np.int64, extra=1)
-    data = bytes(memoryview(strings.buffers()[2] or b"")[offsets[0] : offsets[-1]])
-    offsets = offsets - offsets[0]
-    if array.null_count:  # a dictionary has one null at most
-        null = int(_buffer(array.is_null().cast(pa.uint8()), np.uint8).argmax())
-        offsets = np.insert(offsets, null, offsets[null])
-    return tidy(Texts(data, offsets.tobytes()).trimmed())
-
-
-def _buffer(array: Any, dtype: type, extra: int = 0) -> NDArray[Any]:
-    """The array's values or offsets. Arrow's own `to_numpy` would import pandas."""
-    if not len(array):
-        return np.zeros(extra, dtype)
-    return np.frombuffer(array.buffers()[1], dtype, array.offset + len(array) + extra)[
-        array.offset :
-    ]
-
-
-def _is_list(kind: Any) -> bool:
-    return bool(pa.types.is_list(kind) or pa.types.is_large_list(kind))
+def _labels(levels: Sequence[Any]) -> Cells | None:
+    if not levels or not all(is_plain(level.type) for level in levels):
+        return None
+    if len(levels) == 1:
+        return to_cells(levels[0])
+    texts = (cells.texts().take(cells.codes.astype(np.int64)) for cells in map(to_cells, levels))
+    joined = Texts.of(map(", ".join, zip(*map(Texts.tolist, texts), strict=True)))
+    return Cells(joined, np.arange(len(joined), dtype=np.uint32))
 
 
 def _list_baskets(origin: Origin, lists: Any, name: str, reading: Reading) -> BasketPart:
@@ -116,17 +123,14 @@ def _list_baskets(origin: Origin, lists: Any, name: str, reading: Reading) -> Ba
         raise DataError(
             f"{name} holds lists, which are baskets and not {option('layout', reading.layout)}."
         )
-    cells = to_cells(pc.list_flatten(lists), name)
-    sizes = pc.list_value_length(lists).cast(pa.int64())
-    known = _buffer(sizes.is_valid().cast(pa.uint8()), np.uint8)
-    starts = np.append(0, (_buffer(sizes, np.int64) * known).cumsum())
+    cells, starts = list_items(lists)
     return BasketPart(origin, cells.texts(), starts, cells.codes.astype(np.int32))
 
 
-def _filled_rows(columns: Sequence[Cells]) -> NDArray[np.int64]:
+def _blank_rows(columns: Sequence[Cells]) -> Flags:
     is_blank = np.ones(len(columns[0].codes), np.bool_)
     for cells in columns:
-        if not is_blank.any():
-            break
-        is_blank &= cells.blanks()[cells.codes]
-    return np.flatnonzero(~is_blank)
+        if not (blanks := cells.blanks()).any():
+            return np.zeros_like(is_blank)
+        is_blank &= blanks[cells.codes]
+    return is_blank

@@ -1,6 +1,6 @@
 """Reads Python objects: lists of baskets, NumPy arrays, sparse matrices and data frames."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -42,19 +42,26 @@ def _holds_columns(data: Any) -> bool:
 
 def _list_part(data: Iterable[Any], reading: Reading) -> Part:
     origin, rows = Origin("Python lists"), list(data)
-    for number, row in enumerate(rows, 1) if {*map(type, rows)} - {list, tuple, set} else ():
-        if isinstance(row, str | bytes | Mapping) or not hasattr(row, "__len__"):
-            raise DataError(f"Basket {number} is a {type(row).__name__}, not a list of items.")
+    if {*map(type, rows)} - {list, tuple, set, frozenset}:
+        rows = [_basket(row, number) for number, row in enumerate(rows, 1)]
     if reading.layout not in (None, "baskets") or reading.options.item_column is not None:
         if len(set(map(len, rows))) != 1:
             raise DataError("The rows of a table must all have the same length.")
         return _array_part(origin, np.array(list(map(list, rows)), object), reading)
-    cells = _object_cells(list(chain.from_iterable(rows)))
+    cells = object_cells(list(chain.from_iterable(rows)))
     starts = np.append(0, np.fromiter(map(len, rows), np.int64, len(rows)).cumsum())
     return BasketPart(origin, cells.texts(), starts, cells.codes.view(np.int32))
 
 
-def _object_cells(values: list[Any]) -> Cells:
+def _basket(row: Any, number: int) -> Any:
+    if hasattr(row, "__len__") and not isinstance(row, str | bytes | Mapping):
+        return row
+    if not spell(row):  # None, NaN and their like
+        return ()
+    raise DataError(f"Basket {number} is a {type(row).__name__}, not a list of items.")
+
+
+def object_cells(values: Sequence[Any]) -> Cells:
     try:
         distinct = dict.fromkeys(values)
     except TypeError as error:
@@ -78,14 +85,14 @@ def _array_part(origin: Origin, array: Any, reading: Reading) -> Part:
 
 def _array_cells(column: Any) -> Cells:
     if hasattr(column, "mask"):
-        return _object_cells(column.ravel().tolist())
+        return object_cells(column.ravel().tolist())
     column = np.asarray(column).ravel()
     if column.dtype.kind == "m":
         column = column / np.timedelta64(1, "D")
     if column.dtype == np.float64:
         return Cells.of_floats(column)
     if column.dtype.kind in "OUST":
-        return _object_cells(column.tolist())
+        return object_cells(column.tolist())
     values, codes = np.unique(column, return_inverse=True)
     return Cells(Texts.of(values.astype(str).tolist()), codes.astype(np.uint32))
 
