@@ -46,6 +46,47 @@ def customers(rng, count=200, visits=20):
     return pa.table(columns | {"customer": np.repeat(np.arange(count), visits)})
 
 
+def with_a_pair(rng, columns):
+    """Noise, and beside it one related pair of columns, which makes four true rules."""
+    rows = len(next(iter(columns.values())))
+    cause = rng.random(rows) < 0.5
+    effect = cause ^ (rng.random(rows) < 0.3)
+    return pa.table(
+        columns | {"strong_cause": yes_or_no(cause), "strong_effect": yes_or_no(effect)}
+    )
+
+
+def untested(rng, rows=1000):
+    """Three tests that the same people took, and that were negative for all of them."""
+    results = pa.array(["negative"] * rows, mask=rng.random(rows) < 0.5)
+    return with_a_pair(rng, {f"noise{i}_": results for i in range(3)})
+
+
+def shared_na(rng, rows=1000):
+    """As R writes it: NA in three unrelated columns of the same rows."""
+    answers = np.where(
+        rng.random(rows) < 0.3, "NA", np.where(rng.random((3, rows)) < 0.5, "y", "n")
+    )
+    return with_a_pair(rng, {f"noise{i}_": column for i, column in enumerate(answers)})
+
+
+def skipped_ticks(rng, rows=1000):
+    """Three unrelated tick boxes of a question that some people were not asked."""
+    ticks = np.where(rng.random(rows) < 0.4, "?", np.where(rng.random((3, rows)) < 0.4, "x", ""))
+    return with_a_pair(rng, {f"noise{i}_": column for i, column in enumerate(ticks)})
+
+
+def lost_by_exposure(rng, by=0, rows=1000):
+    """An outcome, unrelated to an exposure, is lost for 60% of the exposed and 10% of the rest."""
+    exposed, ill = truths = rng.random((2, rows)) < 0.4
+    lost = rng.random(rows) < np.where(truths[by], 0.6, 0.1)
+    return with_a_pair(rng, {"exposed_": yes_or_no(exposed), "ill_": yes_or_no(ill, lost)})
+
+
+def lost_by_outcome(rng):
+    return lost_by_exposure(rng, by=1)
+
+
 def is_true(found):
     """Only the two columns of a pair, with the same value, go together."""
     items = found.items if hasattr(found, "items") else (*found.antecedent, found.consequent)
@@ -74,10 +115,15 @@ GUARANTEED = [
     ("mine --by lift --m-estimate 10", survey, partial(mine, by="lift", m_estimate=10)),
     ("itemsets", purchases, sigmine.itemsets),
     ("holdout --split-by customer", customers, partial(holdout, split_by="customer")),
+    *(
+        ("mine --correction layered", gaps, partial(mine, correction="layered"))
+        for gaps in (untested, shared_na, skipped_ticks, lost_by_exposure, lost_by_outcome)
+    ),
 ]
 UNGUARANTEED = [
     ("mine --correction none", survey, partial(mine, correction="none")),
     ("holdout --exclude customer", customers, partial(holdout, exclude="customer")),
+    ("mine --not-missing NA", shared_na, partial(mine, not_missing="NA")),
 ]
 
 

@@ -62,3 +62,24 @@ def test_large_strata_near_their_expectation_agree_with_convolution(odds):
         chances = np.convolve(chances, np.trim_zeros(terms, "b"))
     expected = np.log(chances[sum(table[0] for table in tables) :].sum())
     assert stratified_log_p(tables) == pytest.approx(expected, rel=3e-4, abs=3e-4)
+
+
+BERKELEY = (
+    *((512, 313, 89, 19), (353, 207, 17, 8), (120, 205, 202, 391)),
+    *((138, 279, 131, 244), (53, 138, 94, 299), (22, 351, 24, 317)),
+)
+
+
+@pytest.mark.parametrize(
+    ("tables", "p_value"),
+    [
+        (BERKELEY, 0.899007838763),
+        (((3, 1, 1, 3), (2, 0, 1, 4), (1, 1, 0, 2)), 0.0224489795918),
+        (((1, 0, 0, 1),) * 2 + ((0, 1, 1, 0), (2, 0, 0, 1), (1, 0, 0, 2), (1, 1, 0, 0)), 1 / 9),
+        (((40, 10, 15, 35), (8, 30, 2, 60), (70, 5, 50, 25)), 7.46953529834e-13),
+        (((260, 240, 235, 265), (130, 370, 110, 390)), 0.0171727522025),
+    ],
+)
+def test_agrees_with_r(tables, p_value):
+    """The figures are from R 4.2.2: mantelhaen.test(x, exact = TRUE, alternative = "greater")."""
+    assert np.exp(stratified_log_p(tables)) == pytest.approx(p_value, rel=1e-6, abs=0)
