@@ -20,6 +20,7 @@ Flags = NDArray[np.bool_]
 
 EPOCH = datetime(1970, 1, 1)
 LAST_SECOND = 253402300799.0  # a float cannot hold the last microseconds of the year 9999
+LEAST_CODE = 10**15  # a longer whole number is a name
 
 _INVISIBLE = "\u200b\u2060\ufeff"
 
@@ -66,6 +67,8 @@ class Cells(NamedTuple):
     def texts(self) -> Texts:
         if isinstance(self.values, Texts):
             return self.values
+        if not self.are_dates and (whole := Texts.of_whole(self.values, LEAST_CODE)) is not None:
+            return whole
         return Texts.of(map(format_date if self.are_dates else format_number, self.values.tolist()))
 
     def text_at(self, row: int) -> str:

@@ -2,6 +2,7 @@
 
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.math cimport fabs, floor, isnan
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy
 
@@ -32,6 +33,22 @@ cdef class Texts:
         encoded = [(<str?>string).encode("utf-8", "replace") for string in strings]
         offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
         return Texts(b"".join(encoded), offsets.tobytes())
+
+    @staticmethod
+    def of_whole(const double[:] numbers, int64_t limit):
+        """The numbers' digits, with a blank for NaN, or None unless all are whole and so small."""
+        cdef Py_ssize_t i, count = numbers.shape[0]
+        cdef bytes offsets = _blank(8 * (count + 1))
+        cdef int64_t* starts = <int64_t*><char*>offsets
+        starts[0] = 0
+        for i in range(count):
+            if fabs(numbers[i]) >= limit or floor(numbers[i]) < numbers[i]:
+                return None
+            starts[i + 1] = starts[i] + _write_whole(numbers[i], NULL)
+        cdef bytes data = _blank(starts[count])
+        for i in range(count):
+            _write_whole(numbers[i], <char*>data + starts[i + 1])
+        return Texts(data, offsets)
 
     @staticmethod
     def join(list parts):
@@ -84,6 +101,22 @@ cdef class Texts:
 
 cdef inline bytes _blank(Py_ssize_t size):
     return PyBytes_FromStringAndSize(NULL, size)
+
+
+cdef inline int _write_whole(double number, char* end) noexcept:
+    """Write backwards from `end`, unless it is NULL, and return the size."""
+    if isnan(number):
+        return 0
+    cdef int64_t rest = <int64_t>fabs(number)
+    cdef int size = 0
+    while rest or not size:
+        size += 1
+        if end:
+            end[-size] = c"0" + rest % 10
+        rest //= 10
+    if end and number < 0:
+        end[-size - 1] = c"-"
+    return size + (number < 0)
 
 
 cdef inline str _string(Texts texts, Py_ssize_t i):

@@ -114,6 +114,21 @@ def test_arrow_types_spell_values_alike(array):
     assert loaded.rows == [["g=x", "n=1"], ["g=y"], ["g=x", "n=2"]]
 
 
+@pytest.mark.parametrize("step", [1, 10**9, 10**13, 10**15])
+@pytest.mark.usefixtures("small_parts")
+def test_whole_numbers_give_what_their_text_gives(load, step):
+    rng = np.random.default_rng(0)
+    lines = pd.DataFrame(
+        {name: rng.integers(-12, 99, 3000) * step for name in ("order_id", "item")}
+    )
+    held, written = Loaded(lines), load(lines.to_csv(index=False))
+    assert (held.layout, held.rows) == ("long", written.rows)
+    assert held.source.row_ids() == written.source.row_ids()
+    assert (
+        Loaded(lines, layout="table").rows == load(lines.to_csv(index=False), layout="table").rows
+    )
+
+
 def test_long_whole_numbers_stay_apart():
     assert Loaded({"n": [2**60, 2**60 + 1]}).items == [f"n={2**60}", f"n={2**60 + 1}"]
 

@@ -8,12 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from sigmine.columns.cells import LAST_SECOND, Cells, Floats, Integers, code_type, tidy
+from sigmine.columns.cells import LAST_SECOND, LEAST_CODE, Cells, Floats, Integers, code_type, tidy
 from sigmine.columns.dictionary import Dictionary
 from sigmine.columns.texts import Texts
+from sigmine.read.stores.integers import code_integers
 
 _FIRST_SECOND = -62135596800.0  # of the year 1
-_LEAST_CODE = 10**15  # longer whole numbers are names, as in a text file
+_MOST_SPAN_A_ROW = 8
 _ITEM_END = "\x01"
 _LISTS = (
     pa.ListType,
@@ -47,14 +48,27 @@ def to_cells(array: Any) -> Cells:
         return _typed(array, numbers.clip(_FIRST_SECOND, LAST_SECOND))._replace(are_dates=is_time)
     if pa.types.is_float64(kind):
         return _typed(array, _buffer(array, np.float64))
+    if (whole := short_integers(array)) is not None:
+        least, most = int(whole.min()), int(whole.max())
+        if most - least < _MOST_SPAN_A_ROW * len(whole):
+            values, codes = code_integers(whole, least, most - least + 1)
+            return Cells(values, codes.astype(code_type(len(values)), copy=False))
     coded = pc.dictionary_encode(_flat(array), null_encoding="encode")
     codes = _buffer(coded.indices, np.int32).astype(code_type(len(coded.dictionary)))
     if pa.types.is_integer(kind):
         numbers = _buffer(coded.dictionary.cast(pa.float64(), safe=False), np.float64)
         numbers = np.where(_nulls(coded.dictionary), np.nan, numbers)
-        if not (np.abs(numbers) >= _LEAST_CODE).any():
+        if not (np.abs(numbers) >= LEAST_CODE).any():
             return Cells(numbers, codes)
     return Cells(_texts(coded.dictionary), codes)
+
+
+def short_integers(array: Any) -> Integers | None:
+    """The values, if there are some and all are whole numbers that count as numbers."""
+    if not pa.types.is_signed_integer(array.type) or array.null_count or not len(array):
+        return None
+    numbers = _buffer(array.cast(pa.int64()), np.int64)
+    return numbers if numbers.min() > -LEAST_CODE and numbers.max() < LEAST_CODE else None
 
 
 def list_items(lists: Any) -> tuple[Cells, Integers]:

@@ -7,13 +7,20 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from sigmine.columns.cells import Cells, Flags, tidy_text
+from sigmine.columns.cells import Cells, tidy_text
 from sigmine.columns.store import Declaration
 from sigmine.columns.texts import Texts
 from sigmine.errors import DataError
 from sigmine.read.parts import BasketPart, Origin, Part, Places, TablePart
 from sigmine.read.reading import Reading
-from sigmine.read.stores.arrays import is_list, is_plain, list_items, lists_as_cells, to_cells
+from sigmine.read.stores.arrays import (
+    is_list,
+    is_plain,
+    list_items,
+    lists_as_cells,
+    short_integers,
+    to_cells,
+)
 from sigmine.wording import option, quote
 
 
@@ -39,37 +46,26 @@ def arrow_parts(
     """The `index` columns label the rows and are not mined. One column of lists is baskets."""
     first_row = 1
     for batch in batches:
-        fields, arrays, levels = [], [], []
-        for field, array in zip(batch.schema, batch.columns, strict=True):
-            if field.name in index and not is_named(field.name, reading):
-                levels.append(array)
-            else:
-                fields.append(field)
-                arrays.append(array)
-        if not arrays:
-            raise DataError(f"{name} has no columns.")
-        lists = [
-            array for array in arrays if is_list(array.type) and is_plain(array.type.value_type)
-        ]
-        if len(lists) == 1 and (len(arrays) == 1 or reading.layout == "baskets"):
+        names = batch.schema.names
+        levels = [at for at, n in enumerate(names) if n in index and not is_named(n, reading)]
+        mined = batch.select([at for at in range(len(names)) if at not in levels])
+        lists = [a for a in mined.columns if is_list(a.type) and is_plain(a.type.value_type)]
+        if len(lists) == 1 and (mined.num_columns == 1 or reading.layout == "baskets"):
             yield _list_baskets(origin, lists[0], name, reading)
+            continue
+        places = Places(name, "row", np.array([first_row]))
+        places.rows, first_row = batch.num_rows, first_row + batch.num_rows  # with no jump
+        part = _table(origin, mined, places, categorical)
+        if reading.layout == "baskets":
+            yield BasketPart.of_rows(part.origin, part.columns)
         else:
-            places = name, np.arange(first_row, first_row + batch.num_rows)
-            yield _table(origin, fields, arrays, _labels(levels), places, categorical, reading)
-        first_row += batch.num_rows
+            part = part._replace(row_labels=_labels(batch.select(levels).columns))
+            yield part if reading.keep_blank_rows else _without_blanks(part, first_row - part.rows)
 
 
-def _table(
-    origin: Origin,
-    fields: Sequence[Any],
-    arrays: Sequence[Any],
-    labels: Cells | None,
-    places: tuple[str, Any],
-    categorical: Sequence[str],
-    reading: Reading,
-) -> Part:
-    (name, numbers), header, columns, declared = places, [], [], {}
-    for field, array in zip(fields, arrays, strict=True):
+def _table(origin: Origin, batch: Any, places: Places, categorical: Sequence[str]) -> TablePart:
+    header, columns, declared = [], [], {}
+    for field, array in zip(batch.schema, batch.columns, strict=True):
         header.append(column := tidy_text(field.name))
         if not _can_be_items(field):
             declared[column] = Declaration("ignored")
@@ -84,18 +80,25 @@ def _table(
         elif pa.types.is_dictionary(field.type) or field.name in categorical:
             declared[column] = Declaration("text")
         columns.append(lists_as_cells(array) if is_list(array.type) else to_cells(array))
-    if not any(map(_can_be_items, fields)):
-        raise DataError(" ".join([f"{name} has no column that can be mined.", *origin.notes]))
-    if reading.layout == "baskets":
-        return BasketPart.of_rows(origin, columns)
-    dropped = np.flatnonzero(_blank_rows(columns) & (not reading.keep_blank_rows))
-    if len(dropped):
-        rows = np.delete(np.arange(len(numbers)), dropped)
-        columns, labels = [cells.take(rows) for cells in columns], labels and labels.take(rows)
-        numbers = numbers[rows]
-    blanks = dropped - np.arange(len(dropped))
-    return TablePart(
-        origin, header, columns, Places(name, "row", numbers), declared, labels, blanks=blanks
+    if not any(map(_can_be_items, batch.schema)):
+        raise DataError(" ".join([f"{places.name} has no columns to mine.", *origin.notes]))
+    return TablePart(origin, header, columns, places, declared)
+
+
+def _without_blanks(part: TablePart, first_row: int) -> TablePart:
+    is_blank = np.ones(part.rows, np.bool_)
+    for cells in part.columns:
+        if not (blanks := cells.blanks()).any():
+            return part
+        is_blank &= blanks[cells.codes]
+    if not len(dropped := np.flatnonzero(is_blank)):
+        return part
+    rows = np.flatnonzero(~is_blank)
+    return part._replace(
+        columns=[cells.take(rows) for cells in part.columns],
+        places=Places(part.places.name, "row", first_row + rows),
+        row_labels=part.row_labels and part.row_labels.take(rows),
+        blanks=dropped - np.arange(len(dropped)),
     )
 
 
@@ -112,7 +115,9 @@ def _labels(levels: Sequence[Any]) -> Cells | None:
     if not levels or not all(is_plain(level.type) for level in levels):
         return None
     if len(levels) == 1:
-        return to_cells(levels[0])
+        if (numbers := short_integers(levels[0])) is None:
+            return to_cells(levels[0])
+        return Cells(numbers.astype(float), np.arange(len(numbers), dtype=np.uint32))  # few repeat
     texts = (cells.texts().take(cells.codes.astype(np.int64)) for cells in map(to_cells, levels))
     joined = Texts.of(map(", ".join, zip(*map(Texts.tolist, texts), strict=True)))
     return Cells(joined, np.arange(len(joined), dtype=np.uint32))
@@ -125,12 +130,3 @@ def _list_baskets(origin: Origin, lists: Any, name: str, reading: Reading) -> Ba
         )
     cells, starts = list_items(lists)
     return BasketPart(origin, cells.texts(), starts, cells.codes.astype(np.int32))
-
-
-def _blank_rows(columns: Sequence[Cells]) -> Flags:
-    is_blank = np.ones(len(columns[0].codes), np.bool_)
-    for cells in columns:
-        if not (blanks := cells.blanks()).any():
-            return np.zeros_like(is_blank)
-        is_blank &= blanks[cells.codes]
-    return is_blank

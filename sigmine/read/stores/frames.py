@@ -24,10 +24,14 @@ def frame_parts(frame: Any, reading: Reading) -> Iterator[Part]:
     step = batch_rows(table.num_columns, reading)
     pieces = (table.slice(start, step) for start in range(0, table.num_rows, step))
     batches = (
-        pa.record_batch([column.combine_chunks() for column in piece.columns], table.column_names)
+        pa.record_batch(list(map(_in_one_piece, piece.columns)), table.column_names)
         for piece in pieces
     )
     return arrow_parts(Origin("data frame"), reading.name, batches, reading, index)
+
+
+def _in_one_piece(column: Any) -> Any:
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()  # which copies
 
 
 def _to_table(frame: Any) -> tuple[Any, list[str]]:
