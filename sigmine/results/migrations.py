@@ -13,7 +13,10 @@ def _from_1(document: Document, implied: Document) -> None:
 
         document["encoding"] = upgrade_version_1(document["encoding"])
     data = document["data"]
-    implied |= {"known_count": data["holdout_rows" if "holdout_rows" in data else "rows"], "changed": False}
+    implied |= {
+        "known_count": data["holdout_rows" if "holdout_rows" in data else "rows"],
+        "changed": False,
+    }
 
 
 _STEPS: dict[int, Callable[[Document, Document], None]] = {1: _from_1}

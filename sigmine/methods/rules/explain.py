@@ -110,7 +110,9 @@ class _Trial:
         deeper = [length for length in _DEEPER_LISTS if top and length > top]
         place = ""
         for length in (top, *deeper):
-            rules, complete = find_rules(self._index, replace(self._query, top=length), self._runner)
+            rules, complete = find_rules(
+                self._index, replace(self._query, top=length), self._runner
+            )
             if not complete and not place:
                 return None, ["It passes every test, but time ran out before it was ranked."], False
             if not complete:

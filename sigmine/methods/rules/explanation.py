@@ -35,7 +35,12 @@ class Explanation(Page):
     """Why a rule is in the result of `mine` under some options, or why it is not."""
 
     def __init__(
-        self, rule: MinedRules, failures: Sequence[str], rank: int | None, strata: Sequence[Stratum], added: Sequence[str]
+        self,
+        rule: MinedRules,
+        failures: Sequence[str],
+        rank: int | None,
+        strata: Sequence[Stratum],
+        added: Sequence[str],
     ) -> None:
         self.rule = rule[0]
         self.tests = rule.tests(0)
@@ -54,7 +59,9 @@ class Explanation(Page):
 
     @property
     def verdict(self) -> str:
-        options = "these options" + f" and cut points for {listing(self._added)}" * bool(self._added)
+        options = "these options" + f" and cut points for {listing(self._added)}" * bool(
+            self._added
+        )
         if self.listed:
             by = self._found.run.settings.by
             return f"In: with {options}, mine lists it at rank {self.rank:,} by {by}."
