@@ -5,6 +5,7 @@ import functools
 import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
+from numbers import Integral
 from types import NoneType, UnionType
 from typing import (
     Any,
@@ -134,7 +135,11 @@ class Options:
 def _plain(value: object) -> object:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    return list(value) if isinstance(value, tuple) else value
+    if isinstance(value, tuple):
+        return list(value)
+    if value is None or isinstance(value, str | int | float):
+        return value
+    return int(value) if isinstance(value, Integral) else f"a {type(value).__name__}"
 
 
 class takes(Generic[Keywords, Settings]):  # noqa: N801

@@ -244,7 +244,11 @@ class Result(Tabular, Sequence[Record]):
     def _records(self, start: int, stop: int) -> list[Record]:
         columns = take_rows(self._all_columns, start, stop)
         rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-        return [self.record(**dict(zip(columns, row, strict=True))) for row in rows]
+        records: list[Record] = []
+        for row in rows:  # several times quicker than a frozen dataclass's own __init__
+            records.append(object.__new__(self.record))
+            vars(records[-1]).update(zip(columns, row, strict=True))
+        return records
 
     def _header(self) -> dict[str, Any]:
         return {

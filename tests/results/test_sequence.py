@@ -76,7 +76,11 @@ def test_a_notebook_shows_names_as_text(awkward_rules):
 def test_scored_rows_can_be_read_twice_and_pickled(samples):
     found = sigmine.mine([["tea", "milk"]] * 20 + [["beer"]] * 20, rhs="milk")
     scored = sigmine.apply(found, [["tea"], ["tea", "milk"], ["beer"]])
-    expected = [(1, ("milk",), ("tea -> milk",), (1,), (1,)), (2, (), (), (), (1,)), (3, *[()] * 4)]
+    expected = [
+        (1, ("milk",), ("tea -> milk",), (1,), (1,), (1.0,)),
+        (2, (), (), (), (1,)),
+        (3, *[()] * 4),
+    ]
     assert list(scored) == list(pickle.loads(pickle.dumps(scored))) == expected
     assert "tea -&gt; milk" in scored._repr_html_()
     assert scored.to_pandas()["recommended"].tolist() == [("milk",), (), ()]

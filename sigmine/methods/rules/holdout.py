@@ -82,6 +82,7 @@ class _Study:
             **describe(source, explored.rows + held.rows),
             **describe_labels(allowance, self.tested),
             items=count_items(source, codebook),
+            shared_groups=None if second is None else _shared(source, held, allowance.group_by),
             explore_rows=explored.rows,
             holdout_rows=self.tested.rows,
             fingerprints=[fingerprint(*parts)] if second is None else [*map(fingerprint, parts)],
@@ -103,6 +104,13 @@ class _Study:
                 held, settings.changed(bins=0), settings.exclude, Allowance()
             ).literals
             literals.allow(filter(elsewhere.matches, unmatched))
+
+
+def _shared(explored: Source, held: Source, column: str | None) -> int | None:
+    """How many groups have rows in both."""
+    if column is None or column not in explored.column_names:
+        return None
+    return len(set(explored.labels(column)[1]).intersection(held.labels(column)[1]))
 
 
 def _split(

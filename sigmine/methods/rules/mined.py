@@ -94,10 +94,8 @@ class MinedRules(RuleSet):
         if self.nearest_miss is None:
             return []
         if self.unallowed and (rule := self.unallowed()):
-            steps = ["adjusting"] * bool(self.run.data.strata)
-            steps += ["grouping"] * bool(self.run.data.groups)
             return [
-                f"The {' and '.join(steps)} removed every rule, such as {rule}. sigmine explain "
+                f"The {self._allowing_steps} removed every rule, such as {rule}. sigmine explain "
                 "shows the test that one fails."
             ]
         if (miss := self.nearest_miss()) is None:

@@ -178,6 +178,11 @@ class RuleSet(Result[Rule]):
             f"{option('group_by', column)} tests across them."
         )
 
+    @property
+    def _allowing_steps(self) -> str:
+        data = self.run.data
+        return " and ".join(["adjusting"] * bool(data.strata) + ["grouping"] * bool(data.groups))
+
     def _allowances(self) -> list[str]:
         """The summary's sentences on strata and groups."""
         settings, data, lines = self.run.settings, self.run.data, []

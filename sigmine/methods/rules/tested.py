@@ -20,6 +20,7 @@ class TestedData(Data):
     explore_rows: int | None = None
     holdout_rows: int
     same_data: bool | None = None  # as the rules were mined from
+    shared_groups: int | None = None  # of a holdout file, that were explored too
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -28,6 +29,7 @@ class Testing(Search):
     candidates: int
     untested: int | None = None  # candidates that the time limit left
     accepted: int
+    accepted_plainly: int | None = None  # with no strata or groups, where those leave none
     interval_level: float
 
     def __post_init__(self) -> None:
@@ -47,6 +49,11 @@ class TestedRules(RuleSet):
             return (
                 "Nothing is guaranteed: these rules were mined from this very data, so testing "
                 "them on it means nothing."
+            )
+        if (shared := self.run.data.shared_groups) and self.extras["accepted"].any():
+            return (
+                f"Nothing is guaranteed: the two parts share {plural(shared, 'group')}, whose "
+                "habits would confirm their own rules."
             )
         return super().guarantee if self.extras["accepted"].any() else ""
 
@@ -91,6 +98,11 @@ class TestedRules(RuleSet):
         if search.untested:
             untested = plural(search.untested, "rule")
             lines.append(f"Incomplete: the time limit left {untested} untested.")
+        elif search.accepted_plainly:
+            lines.append(
+                f"The {self._allowing_steps} removed every rule: {search.accepted_plainly:,} would "
+                "pass without it."
+            )
         elif search.candidates and not search.accepted:
             hint = f" {option('show_rejected', True)} shows how near each came."
             hint *= not settings.show_rejected

@@ -1,5 +1,6 @@
 """Tests given rules on rows that played no part in finding them: `holdout` and `evaluate`."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -36,14 +37,21 @@ class Verdicts:
     def __init__(
         self, candidates: Rules, rows: Dataset, settings: TestedSettings, runner: Runner
     ) -> None:
+        correction = AFTER_SEARCH[settings.correction]
         self._settings, self._index = settings, Index(rows)
         self._rules = measure_rules(self._index, candidates, runner)
         self.counts = tables_of(self._rules, rows.rows)
         # One that the time limit left untested still counts, with p = 1.
         self._untested = len(candidates) - len(self._rules)
         log_p = np.append(self._rules.log_p, np.zeros(self._untested))
-        self._adjusted = AFTER_SEARCH[settings.correction].adjust(log_p)[: len(self._rules)]
+        self._adjusted = correction.adjust(log_p)[: len(self._rules)]
         self._accepted = self._adjusted <= log_level(settings.alpha)
+        self._plainly = None
+        if (rows.strata is not None or rows.groups is not None) and not self._accepted.any():
+            plain = Index(replace(rows, strata=None, groups=None))
+            found = measure_rules(plain, candidates, runner).log_p
+            log_p = np.append(found, np.zeros(len(candidates) - len(found)))
+            self._plainly = int((correction.adjust(log_p) <= log_level(settings.alpha)).sum())
 
     def figures(self, complete: bool, seconds: float, rule_space: int | None = None) -> Testing:
         candidates, accepted = len(self._rules) + self._untested, int(self._accepted.sum())
@@ -54,6 +62,7 @@ class Verdicts:
             rule_space=rule_space,
             candidates=candidates,
             accepted=accepted,
+            accepted_plainly=self._plainly,
             interval_level=interval_level(self._settings.alpha, accepted, candidates),
         )
 

@@ -157,6 +157,19 @@ def test_holdout_keeps_each_customer_on_one_side_and_tests_all_their_rows():
     assert result.data["explore_rows"] == 20 * (200 - result.data["groups"])
 
 
+def test_holdout_says_when_the_adjusting_removed_every_rule(admissions):
+    assert "removed every rule: 4 would pass" in said(
+        sigmine.holdout(admissions, adjust_for="dept")
+    )
+
+
+def test_a_holdout_file_of_the_same_customers_guarantees_nothing():
+    same = sigmine.holdout(habits(), holdout_file=habits(seed=1), maxx=1)
+    assert same.guarantee.startswith("Nothing is guaranteed: the two parts share 200 groups")
+    others = sigmine.holdout(habits(), holdout_file=habits(400, seed=1).slice(4000), maxx=1)
+    assert "at most 5%" in others.guarantee
+
+
 def test_evaluate_allows_for_what_was_saved(admissions, tmp_path):
     candidates = sigmine.mine(admissions, adjust_for="dept", filter="productive")
     candidates.save(tmp_path / "rules.json")
