@@ -78,8 +78,8 @@ def test_scored_rows_can_be_read_twice_and_pickled(samples):
     scored = sigmine.apply(found, [["tea"], ["tea", "milk"], ["beer"]])
     expected = [
         (1, ("milk",), ("tea -> milk",), (1,), (1,), (1.0,)),
-        (2, (), (), (), (1,)),
-        (3, *[()] * 4),
+        (2, (), (), (), (1,), ()),
+        (3, *[()] * 5),
     ]
     assert list(scored) == list(pickle.loads(pickle.dumps(scored))) == expected
     assert "tea -&gt; milk" in scored._repr_html_()
