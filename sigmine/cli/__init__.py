@@ -17,8 +17,12 @@ def main() -> None:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # closed, as a job runner may leave it
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_WRONLY), "w"))
+    if sys.platform == "win32":
+        from sigmine.cli.windows import adapt_streams
+
+        adapt_streams()
     stop_promptly_on_signals()
     try:
-        cli(prog_name="sigmine")
+        cli(prog_name="sigmine", windows_expand_args=False)
     finally:
         gc.freeze()

@@ -4,6 +4,7 @@ No option has a Click default: only what the user gave reaches the library, whic
 """
 
 import shlex
+import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any
 
 import click
 
+from sigmine.cli import windows
 from sigmine.cli.commands import COMMANDS, Command
 from sigmine.cli.config import load_config
 from sigmine.cli.run import FILE, run
@@ -40,7 +42,12 @@ def as_flag(name: str, value: object = None) -> str:
     if value is None or value is True:
         return flag
     values = value if isinstance(value, list | tuple) else [value]
-    return " ".join(f"{flag} {shlex.quote(str(each))}" for each in values)
+    return " ".join(f"{flag} {_quote(str(each))}" for each in values)
+
+
+def _quote(word: str) -> str:
+    quoted = shlex.quote(word)
+    return windows.quote(word) if sys.platform == "win32" and quoted != word else quoted
 
 
 class SectionedCommand(click.Command):

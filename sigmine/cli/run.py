@@ -11,6 +11,7 @@ import click
 from click.core import ParameterSource
 
 import sigmine
+from sigmine.cli import windows
 from sigmine.cli.advice import WRITING
 from sigmine.cli.commands import COMMANDS
 from sigmine.cli.progress import Watcher
@@ -35,6 +36,7 @@ def run(command: str, /, **options: Any) -> None:
         if value is not None and value is not False and value != ()
     }
     paths, quiet = list(given.pop("data")), given.pop("quiet", False)
+    paths = windows.expand_wildcards(paths) if sys.platform == "win32" else paths
     columns, title = given.pop("columns", None), given.pop("title", None)
     targets = _targets(given.pop("output", ["-"]), given.pop("format", None), formats)
 

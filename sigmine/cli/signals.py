@@ -18,14 +18,13 @@ def stop_promptly_on_signals() -> None:
     Python acts on a signal only between bytecodes, and one call into a library can take many
     seconds. So a second thread hears of the signal too, and ends the process if it lingers.
     """
-    ending = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    ending = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
     for each in ending:
         if signal.getsignal(each) != signal.SIG_IGN:  # as under `nohup`
             signal.signal(each, lambda number, _: sys.exit(128 + number))
-    if os.name != "posix":
-        return
     listen, tell = os.pipe()
-    os.set_blocking(tell, False)
+    if sys.platform != "win32":
+        os.set_blocking(tell, False)
     signal.set_wakeup_fd(tell)
 
     def watch() -> None:

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from io import BufferedWriter
 from pathlib import Path
 from typing import IO
 
@@ -13,7 +14,7 @@ ROW_FORMATS = ("table", "csv", "tsv", "json", "jsonl", "parquet", "xlsx")
 FORMATS = (*ROW_FORMATS, "html")
 PAGE_FORMATS = ("table", "json")
 _OTHER_SUFFIXES = {"": "table", "txt": "table", "ndjson": "jsonl", "pq": "parquet", "htm": "html"}
-_drafts: set[Path] = set()
+_drafts: dict[Path, BufferedWriter] = {}
 
 
 def expanded(path: str | os.PathLike[str]) -> Path:
@@ -63,25 +64,29 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise DataError(f"Cannot write {path}: {error.strerror or error}.") from error
+        is_held = os.name == "nt" and isinstance(error, PermissionError)
+        advice = " If it is open in another program, close it." * is_held
+        raise DataError(f"Cannot write {path}: {error.strerror or error}.{advice}") from error
 
 
 def discard_drafts() -> None:
     """For a process that must end without unwinding."""
-    for draft in list(_drafts):
-        draft.unlink(missing_ok=True)
+    for draft, stream in list(_drafts.items()):
+        with suppress(OSError):
+            stream.raw.close()  # Windows does not delete an open file
+            draft.unlink()
 
 
 @contextmanager
 def _draft_of(path: Path) -> Iterator[IO[bytes]]:
     draft = path.with_name(f".sigmine-{os.urandom(6).hex()}.tmp")
-    _drafts.add(draft)
     try:
         with draft.open("xb") as stream:
+            _drafts[draft] = stream
             if path.exists():  # before any content, so that a private file stays private
                 draft.chmod(path.stat().st_mode)
             yield stream
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-        _drafts.discard(draft)
+        _drafts.pop(draft, None)

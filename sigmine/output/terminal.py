@@ -88,7 +88,7 @@ def write_page(blocks: Iterable[str | Columns], stream: IO[bytes]) -> None:
 
 @contextmanager
 def _console(stream: IO[bytes]) -> Iterator[Console]:
-    text = io.TextIOWrapper(stream, "utf-8", write_through=True)
+    text = io.TextIOWrapper(stream, "utf-8", newline="\n", write_through=True)
     try:
         on_terminal = stream.isatty()
         width = None if on_terminal else PAGE_WIDTH
@@ -96,6 +96,7 @@ def _console(stream: IO[bytes]) -> Iterator[Console]:
             file=text,
             width=width,
             force_terminal=on_terminal,
+            legacy_windows=None if on_terminal else False,
             force_jupyter=False,
             color_system=None if os.environ.get("NO_COLOR") else "auto",
             highlight=False,

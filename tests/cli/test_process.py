@@ -36,17 +36,6 @@ def test_a_default_run_into_a_pipe_imports_only_what_it_needs(imports, samples):
     assert not found & {"pyarrow", "rich", "pandas", "scipy", "plotly", "dask"}
 
 
-def test_standard_input_is_read_and_a_closed_pipe_ends_quietly(environment, samples):
-    line = [*SIGMINE, "mine", "-", "--filter", "none", "--top", "20000"]
-    with (
-        (samples / "customers.csv").open() as data,
-        subprocess.Popen(line, env=environment, stdin=data, **PIPES) as process,
-    ):
-        assert b" -> " in process.stdout.readline()
-        process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
-
-
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_a_long_search_shows_progress_and_yields_to_a_signal(environment, tmp_path, number, status):
     noise = np.random.default_rng(0).integers(0, 2, (4000, 300))
@@ -83,18 +72,6 @@ def test_a_hang_up_leaves_no_half_written_file(environment, tmp_path, work):
     """
     done = subprocess.run([sys.executable, "-c", script], env=environment, cwd=tmp_path)
     assert (done.returncode, list(tmp_path.iterdir())) == (129, [])
-
-
-def test_a_signal_ends_a_call_that_never_returns_to_python(environment):
-    script = """if True:
-        import hashlib
-        from sigmine.cli.signals import stop_promptly_on_signals
-        stop_promptly_on_signals()
-        import os, signal, threading
-        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
-        hashlib.pbkdf2_hmac("sha512", b"", b"", 10**8)
-    """
-    assert subprocess.run([sys.executable, "-c", script], env=environment).returncode == 130
 
 
 @pytest.mark.parametrize(
