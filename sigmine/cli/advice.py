@@ -18,24 +18,33 @@ def duration(seconds: float) -> str:
     return plural(max(round(seconds / _UNITS.get(unit, 1)), 1), unit)
 
 
-def ways_to_shorten(settings: Mapping[str, Any], stage: str | None) -> str:
-    """`stage` is None while the data is being read. Only the command's own options are named."""
+def items_in(stage: str) -> int | None:
+    """The length that a search for rules or itemsets has reached."""
+    size = re.search(r"up to (\d+) items", stage)
+    return int(size[1]) if size else None
+
+
+def ways_to_shorten(settings: Mapping[str, Any], stage: str | None, finish_it: bool = False) -> str:
+    """Only the command's own options are named. `stage` is None while the data is being read.
+
+    With `finish_it`, the advice is to stop after this stage, and not before it.
+    """
     ways = {"exclude": f"{option('exclude')} for what does not matter"}
     if stage is None:
         ways["max_basket_size"] = f"{option('max_basket_size')} for baskets"
     elif stage in (WRITING, "Testing rules"):
         ways = {"top": f"a smaller {option('top')}"}
     else:
-        ways = _for_search(settings, stage) | ways
+        ways = _for_search(settings, stage, finish_it) | ways
     *first, last = [text for name, text in ways.items() if name in settings] or ["fewer rules"]
     return f"Try {', '.join(first)}{' or ' * bool(first)}{last}."
 
 
-def _for_search(settings: Mapping[str, Any], stage: str) -> dict[str, str]:
+def _for_search(settings: Mapping[str, Any], stage: str, finish_it: bool) -> dict[str, str]:
     ways = {}
-    if not (size := re.search(r"up to (\d+) items", stage)):
+    if not (items := items_in(stage)):
         ways["max_size"] = f"a smaller {option('max_size')}"
-    elif (shorter := int(size[1]) - 1) > 1:
+    elif (shorter := items - (not finish_it)) > 1:
         ways = {"maxx": option("maxx", shorter - 1), "max_size": option("max_size", shorter)}
     if settings.get("correction") == "permutation":
         ways["permutations"] = f"fewer {option('permutations')}"

@@ -1,7 +1,5 @@
 """Follows a search: a bar on a terminal, and a word on any that will be long."""
 
-import math
-import re
 import sys
 import time
 from collections.abc import Callable, Mapping
@@ -11,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sigmine.cli.advice import duration, ways_to_shorten
+from sigmine.cli.advice import duration, items_in, ways_to_shorten
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 BAR_AFTER = 0.5  # seconds, like the next four
-FIRST_REPORT = 0.05  # into a search
 FORECAST_AFTER = 3.5
-SHORTEST_SAMPLE = 0.5  # of a stage, to judge its pace by
+SHORTEST_SAMPLE = 1  # of a stage, to judge its pace by
 LONG = 15
-STEEP = 10  # stages that grow by less are being pruned, and say little about the next
+BEARABLE = 120
+STEEP = 10  # stages whose work grows by less are being pruned, and say little about the next
 
 
 class Watcher(ExitStack):
@@ -34,17 +32,18 @@ class Watcher(ExitStack):
         self.stage: str | None = None
         self._settings, self._quiet, self._clock = settings, quiet, clock
         self._started = self._stage_started = self._heard = clock()
-        self._last_stage_took, self._done = 0.0, 0
+        self._done = self._total = self._last_total = 0
+        self._last_took = self._growth = 0.0
         self._next_forecast = self._started + FORECAST_AFTER
         self._bar: Progress | None = None
 
     def __call__(self, stage: str, done: int, total: int) -> None:
         now = self._clock()
         if stage != self.stage or done < self._done:
-            self._last_stage_took = self._heard - self._stage_started
-            self._stage_started = self._heard if self.stage else now - FIRST_REPORT
+            self._last_took, self._last_total = self._heard - self._stage_started, self._total
+            self._stage_started = self._heard if self.stage else now
             self._next_forecast = min(self._next_forecast, max(now, self._started + FORECAST_AFTER))
-        self.stage, self._done, self._heard = stage, done, now
+        self.stage, self._done, self._total, self._heard = stage, done, total, now
         if self._quiet:
             return
         spent = now - self._stage_started
@@ -56,24 +55,35 @@ class Watcher(ExitStack):
         is_due = now >= self._next_forecast and spent >= SHORTEST_SAMPLE and done < total
         if is_due and (forecast := self._forecast(stage, spent, done, total)):
             self._next_forecast = now + max(3 * spent, LONG)  # a log gets a few lines, not hundreds
-            self._say(f"{stage}: {forecast} {self.advice()}")
+            self._say(f"{stage}: {forecast}")
 
     def advice(self) -> str:
         return ways_to_shorten(self._settings, self.stage)
 
     def _forecast(self, stage: str, spent: float, done: int, total: int) -> str | None:
-        if not done:
-            waited = f"no part is done after {duration(spent)}, so this may take hours or more."
-            return waited if spent >= 2 * SHORTEST_SAMPLE else None
-        whole = spent * total / done
-        left = f"about {duration(whole - spent)} to go"
-        size = re.search(r"up to (\d+) items", stage)
-        later = self._settings.get("maxx", 0) + 1 - int(size[1]) if size else 0
-        growth = whole / self._last_stage_took if self._last_stage_took else 0
+        items = items_in(stage)
+        # Only the stages of one search count their work in the same unit, and that roughly.
+        growth = total / self._last_total if items and self._last_total else 0
+        if done:
+            whole = spent * total / done
+            growth = growth and max(growth, whole / max(self._last_took, SHORTEST_SAMPLE))
+            left = f"about {duration(whole - spent)} to go"
+        else:  # each worker has dozens of tasks
+            growth = max(growth, self._growth)
+            whole = max(self._last_took * growth, 30 * spent)
+            left = f"no part is done after {duration(spent)}, so expect {duration(whole)} or more"
+        later = self._settings.get("maxx", 0) + 1 - items if items else 0
+        self._growth = growth
         if later > 0 and growth >= STEEP:
-            in_all = whole * math.pow(min(growth, 1e4), later)
-            return f"{left}. If each further item costs as the last did, {duration(in_all)} in all."
-        return f"{left}{', and then longer ones' * (later > 0)}." if whole - spent >= LONG else None
+            left += (
+                f". At this rate, longer ones take {duration(whole * min(growth, 1e4) ** later)}"
+            )
+        elif whole - spent >= LONG:
+            left += ", and then longer ones" * (later > 0)
+        else:
+            return None
+        is_bearable = later > 0 and done > 0 and whole < BEARABLE
+        return f"{left}. {ways_to_shorten(self._settings, stage, is_bearable)}"
 
     def _say(self, text: str) -> None:
         if self._bar:

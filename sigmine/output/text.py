@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
 
-import msgspec
 import numpy as np
 
 from sigmine.output._names import split_rows
@@ -15,6 +14,7 @@ from sigmine.output.display import brief, sentences
 from sigmine.output.spelling import Speller, p_texts
 
 BLOCK_ROWS = 2048  # a block's objects stay in the cache
+FEW_ROWS = 1024  # are spelt in less time than it takes to import msgspec
 PLAIN_DIGITS = 4
 
 
@@ -72,6 +72,12 @@ def _lines(template: str, cells: list[list[bytes]]) -> bytes:
 def _json(column: OutputColumn, speller: Speller) -> list[bytes]:
     if isinstance(column, Lists | Names):
         return split_rows(*speller(column))
+    if len(column) < FEW_ROWS:
+        return (
+            re.sub("NaN|Infinity", "null", json.dumps(column.tolist())[1:-1]).encode().split(b", ")
+        )
+    import msgspec
+
     return msgspec.json.Encoder().encode_lines(column.tolist()).split()
 
 

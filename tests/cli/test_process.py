@@ -33,7 +33,7 @@ def test_help_imports_nothing_heavy(imports):
 def test_a_default_run_into_a_pipe_imports_only_what_it_needs(imports, samples):
     found = imports("mine", samples / "customers.csv")
     assert "sigmine.output.text" in found
-    assert not found & {"pyarrow", "rich", "pandas", "scipy", "plotly", "dask"}
+    assert not found & {"pyarrow", "rich", "pandas", "scipy", "msgspec", "plotly", "dask"}
 
 
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])

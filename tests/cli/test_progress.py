@@ -28,8 +28,9 @@ def watch(stages, settings=MINE, quiet=False):
             [(4, 1, 1, 100), (5, 7200 * 3, 4, 10**9)],
             "5 items: about 6 hours to go. Try maxx=3, rhs",
         ),
-        ([(2, 1, 1, 100), (3, 10**6, 4, 100)], "no part is done after"),
-        ([(2, 0.1, 0.1, 100), (3, 10, 4.9, 1000)], "costs as the last did, 28 hours in all"),
+        ([(5, 10**6, 4, 100)], "no part is done after 3 seconds, so expect"),
+        ([(4, 1, 1, 20), (5, 10**9, 4, 10**6)], "so expect 13 hours or more"),
+        ([(2, 1, 1, 1000), (3, 10, 4, 10**5)], "longer ones take 28 hours. Try maxx=2"),
     ],
 )
 def test_a_log_hears_once_within_five_seconds_of_a_long_search(capsys, stages, said):

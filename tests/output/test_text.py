@@ -50,6 +50,7 @@ def test_p_values_are_spelt_in_full(value, digits, expected):
 @pytest.mark.parametrize("seed", range(5))
 def test_every_format_reads_back_as_the_columns(seed, monkeypatch):
     monkeypatch.setattr(text, "BLOCK_ROWS", 7)
+    monkeypatch.setattr(text, "FEW_ROWS", 5)
     monkeypatch.setattr(delimited, "BLOCK_ROWS", 7)
     random, rows = np.random.default_rng(seed), 60
     names = ["".join(random.choice(list('ab,;"é \t\n寿'), 4)).join("<>") for _ in range(30)]
@@ -84,7 +85,9 @@ def test_every_format_reads_back_as_the_columns(seed, monkeypatch):
             assert float(Decimal(row["p"]).ln()) == pytest.approx(log, abs=1e-9)
 
 
-def test_json_has_null_where_csv_has_inf_or_nothing():
+@pytest.mark.parametrize("few_rows", [0, 10])
+def test_json_has_null_where_csv_has_inf_or_nothing(few_rows, monkeypatch):
+    monkeypatch.setattr(text, "FEW_ROWS", few_rows)
     columns = {"ratio": np.array([math.inf, math.nan, 2.0]), "n": np.arange(3)}
     lines = written(text.write_jsonl, columns).splitlines()
     assert [json.loads(line, parse_constant=refuse)["ratio"] for line in lines] == [None, None, 2]

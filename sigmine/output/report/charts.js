@@ -23,17 +23,18 @@ function caption(id, title, remark, rows) {
   byId(id).replaceChildren(title, element("small", {}, remark + crosses));
 }
 
-function hoverText(row) {
+const hoverText = remembered((row) => {
   const measures = DATA.plotted.map((name) => DATA.columns[name]);
   const figures = measures.map((column) => `${column.heading} ${column.texts[row]}`).join(", ");
   const lines = resultText(row, "\n").replace(/(.{40,60}) (?=.{10})/g, "$1\n");
   return `<b>${plotText(lines)}</b><br>${isRejected(row) ? "rejected: " : ""}${figures}`;
-}
+});
 
-// Two traces of points that stand for results: the rejected ones, and above them the others.
+const SHADES = DATA.columns[DATA.plotted[2]].values;
+const SORTED_SHADES = Float64Array.from(SHADES.filter((v, row) => isFiniteValue(v) && !isRejected(row))).sort();
+
+// Points that stand for results: the rejected ones, and above them the others.
 function resultPoints(rows, x, y, marker) {
-  const { values } = DATA.columns[DATA.plotted[2]];
-  const sorted = values.filter((v, row) => isFiniteValue(v) && !isRejected(row)).sort((a, b) => a - b);
   const trace = (some, style) => ({
     x: some.map(x), y: some.map(y),
     mode: "markers",
@@ -47,14 +48,14 @@ function resultPoints(rows, x, y, marker) {
   return [
     trace(rows.filter(isRejected), { symbol: "x-thin", size: 0.7 * marker.size, line: { color: GREY, width: 1.5 } }),
     trace(standing, {
-      color: standing.map((row) => values[row]),
+      color: standing.map((row) => SHADES[row]),
       colorscale: COLOURS,
-      cmin: sorted[0],
-      cmax: sorted[Math.ceil(0.98 * (sorted.length - 1))], // one outlier would flatten the rest
+      cmin: SORTED_SHADES[0],
+      cmax: SORTED_SHADES[Math.ceil(0.98 * (SORTED_SHADES.length - 1))], // an outlier would flatten the rest
       line: { color: "#fff", width: 0.5 },
       ...marker,
     }),
-  ];
+  ].filter(({ x }) => x.length);
 }
 
 function drawScatter(matching) {

@@ -8,6 +8,11 @@ const byId = (id) => document.getElementById(id);
 const count = (number) => number.toLocaleString("en");
 const isRejected = (row) => DATA.columns.accepted?.values[row] === 0;
 
+function remembered(compute) {
+  const known = new Map();
+  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key);
+}
+
 // Hebrew or Arabic would draw the numbers after it into its own direction, and turn (38,60] into
 // [38,60). So each stretch of such text is isolated.
 const RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]";
@@ -61,7 +66,6 @@ function shortLabels(names, room) {
 }
 
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-const FOLDED = new Map(); // each name is folded once
 
 // Every word must occur in an item. Only words after "not" match a negated item.
 function matcher(query) {
@@ -69,20 +73,17 @@ function matcher(query) {
     const words = folded(part).match(/\S+/g) ?? [];
     return words.map((word, k) => [word, DATA.negates && words.slice(0, k + 1).includes("not")]);
   });
-  const matches = (name, [word, afterNot]) => {
-    if (!FOLDED.has(name)) FOLDED.set(name, folded(name));
-    const text = FOLDED.get(name);
+  const tests = terms.map(([word, afterNot]) => remembered((name) => {
     const isNegated = DATA.negates && name.startsWith("not ");
-    return text.includes(word) && (afterNot ? /\bnot\b/.test(text) : !isNegated);
-  };
-  return (names) => terms.every((term) => names.some((name) => matches(name, term)));
+    return folded(name).includes(word) && (afterNot ? /\bnot\b/.test(folded(name)) : !isNegated);
+  }));
+  return (names, last) => tests.every((test) => names.some(test) || (last !== undefined && test(last)));
 }
 
 // Words after "->" must be in the consequent, and those before it in the antecedent.
 function matchingRows(rows, query) {
   const [left, right] = query.split(/->|→/).map(matcher);
-  if (!DATA.consequents) return rows.filter((row) => left(DATA.items[row]));
-  return rows.filter((row) => right
-    ? left(DATA.items[row]) && right([DATA.consequents[row]])
-    : left([...DATA.items[row], DATA.consequents[row]]));
+  return rows.filter((row) => right && DATA.consequents
+    ? left(DATA.items[row]) && right([], DATA.consequents[row])
+    : left(DATA.items[row], DATA.consequents?.[row]));
 }

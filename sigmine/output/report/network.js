@@ -80,18 +80,24 @@ function separate(nodes, height) {
   }
 }
 
-// An arrow stops at the edge of the label that it points to.
-function linkShape({ row, from, to, arrow }) {
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
-  const short = arrow ? Math.min(0.9, to.halfWidth / Math.abs(dx), to.halfHeight / Math.abs(dy)) : 0;
-  return {
-    x: [from.x, to.x - short * dx],
-    y: [from.y, to.y - short * dy],
-    mode: arrow ? "lines+markers" : "lines",
-    line: { color: arrow && !isRejected(row) ? "#5b9bb5" : `${GREY}80`, width: 1, dash: isRejected(row) ? "dot" : "solid" },
-    marker: { symbol: "arrow", angleref: "previous", size: [0, 9], line: { width: 0 }, opacity: 1 },
-    hoverinfo: "skip",
-  };
+// One trace for each style of line, with gaps between the links: a trace each would be slow.
+function linkTraces(links) {
+  const styles = [[false, false], [false, true], [true, false], [true, true]];
+  return styles.map(([isArrow, rejected]) => {
+    const some = links.filter(({ row, arrow = false }) => arrow === isArrow && isRejected(row) === rejected);
+    const along = (axis) => some.flatMap(({ from, to }) => {
+      // An arrow stops at the edge of the label that it points to.
+      const short = Math.min(0.9, to.halfWidth / Math.abs(to.x - from.x), to.halfHeight / Math.abs(to.y - from.y));
+      return [from[axis], to[axis] - isArrow * short * (to[axis] - from[axis]), null];
+    });
+    return {
+      x: along("x"), y: along("y"),
+      mode: isArrow ? "lines+markers" : "lines",
+      line: { color: isArrow && !rejected ? "#5b9bb5" : `${GREY}80`, width: 1, dash: rejected ? "dot" : "solid" },
+      marker: { symbol: "arrow", angleref: "previous", size: some.flatMap(() => [0, 9, 0]), line: { width: 0 }, opacity: 1 },
+      hoverinfo: "skip",
+    };
+  }).filter(({ x }) => x.length);
 }
 
 function drawNetwork(matching) {
@@ -116,5 +122,5 @@ function drawNetwork(matching) {
     yaxis: { visible: false, range: [-14, height + 14] },
     margin: { l: 0, r: 0, t: 0, b: 0 },
   };
-  return Plotly.react(frame, [...links.map(linkShape), ...points], layout, PLOT_CONFIG);
+  return Plotly.react(frame, [...linkTraces(links), ...points], layout, PLOT_CONFIG);
 }
