@@ -41,7 +41,7 @@ def write_plain(batches: Iterable[Columns], stream: IO[bytes]) -> None:
         labels = [f"\t{name} " for name in others]
         if (first, *others[:1]) == ("antecedent", "consequent"):
             labels[0] = " -> "
-        cells = [_plain(column, spellers[name]) for name, column in block.items()]
+        cells = [_plain(name, column, spellers[name]) for name, column in block.items()]
         stream.write(_lines("%s".join(["", *labels, "\n"]), cells))
 
 
@@ -81,16 +81,17 @@ def _json(column: OutputColumn, speller: Speller) -> list[bytes]:
     return msgspec.json.Encoder().encode_lines(column.tolist()).split()
 
 
-def _plain(column: OutputColumn, speller: Speller) -> list[bytes]:
+def _plain(name: str, column: OutputColumn, speller: Speller) -> list[bytes]:
     """Fractions get a few significant digits; whole numbers keep all of theirs."""
     if isinstance(column, PValues):
         return [text.encode() for text in p_texts(column.log10())]
     if isinstance(column, Lists | Names) or column.dtype.kind != "f":
         return _json(column, speller)
     finite = np.isfinite(column)
+    digits = PLAIN_DIGITS * (2 if name == "interval_level" else 1)  # lest it be rounded to 1
     size = np.abs(column, out=np.ones(len(column)), where=finite & (column != 0))
     # Powers of ten are exact up to 1e22, so the quotient is the double nearest a short decimal.
-    scale = 10.0 ** np.clip(PLAIN_DIGITS - 1 - np.floor(np.log10(size)), 0, 22)
+    scale = 10.0 ** np.clip(digits - 1 - np.floor(np.log10(size)), 0, 22)
     texts = _json(np.rint(column * scale) / scale, speller)
     for at in np.flatnonzero(~finite).tolist():
         texts[at] = b"-" if np.isnan(column[at]) else b"inf"

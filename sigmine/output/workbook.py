@@ -1,5 +1,6 @@
 """Columns as an Excel workbook. Every name is a text cell, so none needs a guard."""
 
+import io
 import math
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -37,9 +38,10 @@ def write_workbook(
         kept.append(batch)
         if (rows := rows + row_count(batch)) > MAX_ROWS:
             raise DataError(f"A worksheet holds only {MAX_ROWS:,} rows. Write CSV or Parquet.")
+    whole = io.BytesIO()  # the library would turn a closed pipe or a full disk into its own error
     with (
         TemporaryDirectory() as scratch,
-        xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": scratch}) as book,
+        xlsxwriter.Workbook(whole, {"constant_memory": True, "tmpdir": scratch}) as book,
     ):
         sheet, headings = book.add_worksheet(name), kept[0]
         for at, (heading, column) in enumerate(headings.items()):
@@ -50,6 +52,7 @@ def write_workbook(
         lines = (zip(*map(_cells, b.values()), strict=True) for b in blocks(kept, BLOCK_ROWS))
         _fill(sheet, chain.from_iterable(lines), 1)
         _fill(book.add_worksheet("summary"), ([line] for line in summary()), 0)
+    stream.write(whole.getbuffer())
 
 
 def _cells(column: OutputColumn) -> list[Any]:

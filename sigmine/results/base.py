@@ -267,11 +267,11 @@ class Result(Tabular, Sequence[Record]):
             return self.shown if is_display else known
         names = choose_columns(chosen, known)
         # An interval always comes with its level, and in a table with its estimate.
-        ends = [name.rpartition("_")[0] for name in names if name.endswith(("_low", "_high"))]
-        whole = [name + end for name in ends for end in ("", "_low", "_high")] * is_display
-        names += [
-            n for n in whole + ["interval_level"] * bool(ends) if n in known and n not in names
-        ]
+        ends = {name: name.rpartition("_")[0] for name in names if name.endswith(("_low", "_high"))}
+        if is_display:
+            whole = {end: [name, f"{name}_low", f"{name}_high"] for end, name in ends.items()}
+            names = [each for name in names for each in whole.get(name, [name])]
+        names += ["interval_level"] * (bool(ends) and "interval_level" not in names)
         # A table always says what each line is about, and a JSON result can always be loaded.
         if is_display:
             return list(dict.fromkeys([*self._labels, *names]))

@@ -156,3 +156,11 @@ def test_a_list_may_hold_numbers():
     assert [*map(json.loads, written(text.write_jsonl, columns).splitlines())] == expected
     assert csv_rows(columns)[0] == {"shares": f"{2 / 3} 0.25"}
     assert written(text.write_plain, columns) == "0.667 0.25\n\n"
+
+
+@pytest.mark.parametrize("format", ["table", "csv", "jsonl"])
+def test_an_interval_never_comes_without_its_level(tested, format):
+    stream = io.BytesIO()
+    tested[:1].write(stream, format, "risk_ratio_low")
+    assert b"interval_level" in stream.getvalue()
+    assert f"{tested.search['interval_level']:.8f}"[:7].encode() in stream.getvalue()

@@ -1,3 +1,4 @@
+import io
 import math
 
 import openpyxl
@@ -43,3 +44,12 @@ def test_what_a_sheet_cannot_hold_is_refused(rules, tmp_path, monkeypatch, limit
     with pytest.raises(DataError, match="holds only 10"):
         rules.save(tmp_path / "rules.xlsx")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_full_disk_is_an_error_like_any_other(rules):
+    class Full(io.BytesIO):
+        def write(self, data):
+            raise OSError(28, "No space left")
+
+    with pytest.raises(OSError, match="No space"):
+        rules.write(Full(), "xlsx")
