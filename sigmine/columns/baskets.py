@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.columns.rows import count_codes, rename_items
+from sigmine.columns.rows import count_codes, place_items, rename_items
+
+Pairs = tuple[NDArray[np.uint32], NDArray[np.uint32]]  # rows, and an item for each
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,8 +18,26 @@ class Baskets:
     starts: NDArray[np.int64]
     items: NDArray[np.int32]
 
+    @staticmethod
+    def join(parts: Sequence["Baskets"]) -> "Baskets":
+        if len(parts) == 1:
+            return parts[0]
+        starts = np.concatenate([[0], *(np.diff(part.starts) for part in parts)]).cumsum()
+        return Baskets(starts, np.concatenate([part.items for part in parts]))
+
     def counts(self, items: int) -> NDArray[np.int64]:
         return count_codes(self.items.view(np.uint32), items)
+
+
+def from_pairs(pairs: Sequence[Pairs], rows: int) -> Baskets:
+    """Items may repeat within a row, until they are `renamed`."""
+    starts = np.zeros(rows + 1, np.int64)
+    for these, _ in pairs:
+        starts[1:] += count_codes(these, rows)
+    free, items = starts.cumsum(out=starts).copy(), np.empty(starts[-1], np.int32)
+    for these, codes in pairs:
+        place_items(free, these, codes, items)
+    return Baskets(starts, items)
 
 
 def renamed(starts: NDArray[np.int64], items: NDArray[np.int32], new: Sequence[int]) -> Baskets:

@@ -23,6 +23,7 @@ LAST_SECOND = 253402300799.0  # a float cannot hold the last microseconds of the
 LEAST_CODE = 10**15  # a longer whole number is a name
 
 _INVISIBLE = "\u200b\u2060\ufeff"
+_ODD = re.compile(rf"[{_INVISIBLE}\x85\xa0\u1680\u2000-\u200a\u2028-\u202f\u205f\u3000\ufffd]")
 
 
 class Cells(NamedTuple):
@@ -71,6 +72,19 @@ class Cells(NamedTuple):
             return whole
         return Texts.of(map(format_date if self.are_dates else format_number, self.values.tolist()))
 
+    def keys(self) -> Texts:
+        """Equal for equal values. Those of floats are their bytes, which are quicker than text."""
+        if isinstance(self.values, Texts):
+            return self.values
+        return Texts(self.values.tobytes(), np.arange(0, 8 * len(self.values) + 1, 8).tobytes())
+
+    def numbered(self) -> NDArray[np.uint32]:
+        """A code for each row, from 0, that is the same only for the same value."""
+        return recode(self.codes, Dictionary().add_texts(self.keys()))
+
+    def row_texts(self) -> list[str]:
+        return self.texts().take(self.codes.astype(np.int64)).tolist()
+
     def text_at(self, row: int) -> str:
         return self._replace(values=self.values.take(self.codes[[row]].astype(np.int64))).texts()[0]
 
@@ -86,7 +100,7 @@ class Cells(NamedTuple):
         """Whether two rows hold the same one of the known values."""
         if self.counts()[known].max(initial=0) > 1:
             return True
-        (seen := Dictionary()).add_texts(self.texts().take(np.flatnonzero(known)))
+        (seen := Dictionary()).add_texts(self.keys().take(np.flatnonzero(known)))
         return bool(len(seen) < np.count_nonzero(known))
 
     def first_row(self, flags: Flags) -> int:
@@ -123,7 +137,11 @@ def code_type(values: int) -> type[np.unsignedinteger[Any]]:
 
 def tidy(texts: Texts) -> Texts:
     """Trimmed strings with composed accents, plain spaces and nothing invisible around them."""
-    return texts if texts.data.isascii() else Texts.of(map(tidy_text, texts.tolist()))
+    if texts.data.isascii():
+        return texts
+    whole = texts.data.decode(errors="replace")
+    is_tidy = not _ODD.search(whole) and unicodedata.is_normalized("NFC", whole)
+    return texts if is_tidy else Texts.of(map(tidy_text, texts.tolist()))
 
 
 def tidy_text(text: str) -> str:

@@ -1,13 +1,18 @@
 """Numbers the distinct cells of a column, so that each is interpreted only once."""
 
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, realloc
-from libc.string cimport memcpy
+from libc.string cimport memcmp, memcpy
 
 from sigmine.columns.records cimport Records, Span
-from sigmine.columns.texts cimport Texts, cleaned
+from sigmine.columns.texts cimport QUOTE, Texts, cleaned
 
 import numpy as np
+
+
+cdef extern from "byte_mask.h" nogil:
+    uint64_t special_bytes(const uint8_t* text, uint8_t delimiter)
+    int __builtin_ctzll(uint64_t)
 
 cdef uint64_t GOLDEN = 0x9E3779B97F4A7C15
 cdef uint64_t[9] FIRST_BYTES = [
@@ -73,6 +78,28 @@ cdef class Dictionary:
             for i in range(texts.count):
                 out[i] = _code(self, text + texts.starts[i], texts.starts[i + 1] - texts.starts[i])
         return codes
+
+    def add_lists(self, Texts texts, bytes separator, bint in_brackets):
+        """Where each string's items start, and their codes. In brackets, items may be quoted."""
+        cdef bytes padded = texts.data + bytes(64)
+        cdef const uint8_t* text = padded
+        cdef const uint8_t* mark = separator
+        cdef int64_t i, size = 0, mark_size = len(separator)
+        # Only the pages that are written take memory.
+        starts, items = np.zeros(texts.count + 1, np.int64), np.empty(len(padded), np.int32)
+        cdef int64_t[::1] ends = starts
+        cdef int32_t[::1] out = items
+        cdef const uint8_t* start
+        cdef const uint8_t* stop
+        with nogil:
+            for i in range(texts.count):
+                start, stop = text + texts.starts[i], text + texts.starts[i + 1]
+                if in_brackets:
+                    size += _code_bracketed(self, start, stop, &out[size])
+                else:
+                    size += _code_separated(self, start, stop, mark, mark_size, &out[size])
+                ends[i + 1] = size
+        return starts, items[:size]
 
     def values(self, bint unquote=False):
         """The value of each code, trimmed. Values that differed only in padding now repeat."""
@@ -156,6 +183,55 @@ cdef int _code_fields(
             codes[i] = _append(self, text + field.start, size)
         field += stride
     return 0
+
+
+cdef inline int64_t _code_separated(
+    Dictionary self, const uint8_t* item, const uint8_t* stop, const uint8_t* mark,
+    int64_t mark_size, int32_t* codes,
+) except -1 nogil:
+    cdef const uint8_t* base = item
+    cdef const uint8_t* at
+    cdef int64_t count = 0
+    cdef uint64_t mask
+    while base < stop:
+        mask = special_bytes(base, mark[0])
+        if stop - base < 64:
+            mask &= (<uint64_t>1 << (stop - base)) - 1
+        while mask:
+            at = base + __builtin_ctzll(mask)
+            mask &= mask - 1
+            if at[0] == mark[0] and (
+                mark_size == 1
+                or (item <= at <= stop - mark_size and memcmp(at, mark, mark_size) == 0)
+            ):
+                codes[count] = _code(self, item, at - item)
+                count, item = count + 1, at + mark_size
+        base += 64
+    if item < stop:
+        codes[count] = _code(self, item, stop - item)
+    return count + (item < stop)
+
+
+cdef inline int64_t _code_bracketed(
+    Dictionary self, const uint8_t* at, const uint8_t* stop, int32_t* codes
+) except -1 nogil:
+    """An item ends at its closing quote, or else at a comma."""
+    cdef const uint8_t* item
+    cdef int64_t count = 0
+    cdef uint8_t end
+    if stop - at > 1 and at[0] in b"[{(":
+        at, stop = at + 1, stop - 1
+    while at < stop:
+        if at[0] == c"," or at[0] <= c" ":
+            at += 1
+            continue
+        end = at[0] if at[0] == QUOTE or at[0] == c"'" else c","
+        item = at = at + (end != c",")
+        while at < stop and at[0] != end:
+            at += 1 + (at[0] == c"\\" and at + 1 < stop)
+        codes[count] = _code(self, item, at - item)
+        count, at = count + 1, at + 1
+    return count
 
 
 cdef inline uint64_t _word(const uint8_t* text) noexcept nogil:

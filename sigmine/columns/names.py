@@ -17,6 +17,13 @@ _ITEM = re.compile(
 _IDENTIFIER = re.compile(
     r"(.*[ _.-])?(?i:id)|.*[a-z]I[dD]|(?i:index|row[ _.]?(no|num|number|names?)?|unnamed: 0)|#"
 )
+_LINE_ITEM = re.compile(r"(line)?(item|product|article|sku|stock)s?(name|title|description|desc)")
+_ANY_ITEM = re.compile(rf"(line)?({_ITEM.pattern}|itemsku)")
+_HOLDER = re.compile(r"(customer|client|household|member|user)(id|no|nr|num|number|key|ref|code)?")
+_QUANTITY = re.compile(r"(line)?(item|order|product|sales?)?(quantity|qty|units)(ordered|sold)?")
+_PLACE = re.compile(r"(store|shop|branch|outlet|till|region)(no|nr|num|number|key|code)?")
+_COUNT = re.compile(r"(?i)n|counts?|freq|frequency|cases")
+_NUMBERED = re.compile(r"(?s)(.*?)(\d{1,7})")
 _SLOT = re.compile(r"(?i)(item|product)[ _]?\d+")
 _NO_PUNCTUATION = str.maketrans("", "", " _-.#")
 
@@ -39,6 +46,52 @@ def order_columns(names: Sequence[str]) -> list[str]:
 
 def item_columns(names: Sequence[str]) -> list[str]:
     return _matching(_ITEM, names)
+
+
+def product_columns(names: Sequence[str], any_identifier: bool) -> list[str]:
+    """Those with names come before those with codes."""
+    ids = [name for name in names if any_identifier and names_identifier(name)]
+    ids = [name for name in ids if not names_buyer(name)]
+    return list(dict.fromkeys([*_matching(_LINE_ITEM, names), *_matching(_ANY_ITEM, names), *ids]))
+
+
+def quantity_columns(names: Sequence[str]) -> list[str]:
+    return _matching(_QUANTITY, names)
+
+
+def names_count(name: str) -> bool:
+    return bool(_COUNT.fullmatch(name))
+
+
+def names_buyer(name: str) -> bool:
+    return bool(order_columns([name]) or _matching(_HOLDER, [name]))
+
+
+def names_holder(name: str) -> bool:
+    """Of items: an order, a customer, or something else with an identifier."""
+    return (names_buyer(name) or names_identifier(name)) and not item_columns([name])
+
+
+def names_code(name: str) -> bool:
+    """Of something whose numbers are names, and have no order."""
+    return names_holder(name) or names_identifier(name) or bool(_matching(_PLACE, [name]))
+
+
+def labels_rows(name: str) -> bool:
+    return not name or names_holder(name) or names_identifier(name)
+
+
+def numbered_series(names: Sequence[str]) -> list[tuple[str, list[str]]]:
+    """Each stem that columns share before numbers that count up from 0 or 1, and those columns."""
+    series = dict[str, list[tuple[int, str]]]()
+    for found in filter(None, map(_NUMBERED.fullmatch, names)):
+        series.setdefault(found[1], []).append((int(found[2]), found[0]))
+    return [
+        (stem, [name for _, name in columns])
+        for stem, columns in series.items()
+        if columns[1:] and (first := columns[0][0]) < 2
+        if [number for number, _ in columns] == list(range(first, first + len(columns)))
+    ]
 
 
 def names_order_lines(names: Sequence[str]) -> bool:

@@ -8,7 +8,7 @@ cdef struct Span:
 
 cdef class Records:
     cdef bytes block
-    cdef object storage
+    cdef object storage, wider_fields
     cdef const uint8_t* text
     cdef Span* fields
     cdef int64_t* starts  # record r has fields[starts[r]:starts[r + 1]]

@@ -101,16 +101,30 @@ cdef class Records:
         self.count -= count
         self.skipped += count
 
-    def square(self, int64_t width, int64_t padded_width):
-        """Cut records of `padded_width` fields to `width`, where the rest are blank.
+    def widen(self, int64_t width):
+        """Give each record of fewer fields empty ones at its end."""
+        self.wider_fields = np.zeros(np.maximum(self.sizes(), width).sum(), np.int64)
+        cdef int64_t[::1] storage = self.wider_fields
+        cdef Span* fields = <Span*>&storage[0]
+        cdef int64_t record, size, start = self.starts[0]
+        self.starts[0] = 0
+        for record in range(self.count):
+            size = self.starts[record + 1] - start
+            memmove(fields + self.starts[record], self.fields + start, size * sizeof(Span))
+            start += size
+            self.starts[record + 1] = self.starts[record] + max(size, width)
+        self.fields = fields
 
-        Returns the line and size of the first record that fits neither width, or None.
+    def square(self, int64_t width, int64_t padded_width):
+        """Cut records of up to `padded_width` fields to `width`, where the rest are blank.
+
+        Returns the line and size of the first record that does not fit, or None.
         """
         cdef int64_t record, size, start = self.starts[0]
         for record in range(self.count):
             size = self.starts[record + 1] - start
             if size != width and not (
-                size == padded_width
+                width < size <= padded_width
                 and _are_blank(self.text, self.fields + start + width, size - width)
             ):
                 return self.first_lines[record], size

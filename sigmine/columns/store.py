@@ -24,11 +24,12 @@ class CutPoint(NamedTuple):
 class Declaration(NamedTuple):
     """What a names file or a typed source says of a column."""
 
-    kind: Literal["text", "number", "tick box", "ignored"]
+    kind: Literal["text", "number", "tick box", "list", "ignored"]
     values: frozenset[str] = frozenset()  # the only ones allowed, if any are listed
     bins: int | None = None
     cuts: tuple[CutPoint, ...] = ()
     order: tuple[str, ...] = ()  # the levels of a scale, from the lowest
+    separator: str = ""  # of a list
 
 
 class Store:
@@ -72,11 +73,13 @@ class StoredColumn:
     ) -> None:
         self.name, self.declared, self.is_unnamed = name, declared, is_unnamed
         self.parsed: StoredColumn | None = None  # as numbers, once it has been read so
+        self.is_typed = True  # no piece is text
         self._store = store
         self._pieces: list[Cells | int] = []
         self._rows: Integers | None = None
 
     def append(self, cells: Cells) -> None:
+        self.is_typed &= isinstance(cells.values, np.ndarray)
         self._pieces.append(self._store.put(cells))
 
     def append_blanks(self, count: int) -> None:

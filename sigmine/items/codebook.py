@@ -28,7 +28,6 @@ class ColumnItems(NamedTuple):
     date_order: DateOrder | None = None
     decimal: DecimalMark | None = None
     levels: Sequence[str] = ()  # of a scale, from the lowest
-    separator: str = ""  # of a list
     never_missing: bool = False  # a cell with none of the items is a no, whatever it holds
 
     @property

@@ -1,6 +1,8 @@
 """Encodes rows as the items of a codebook, which may have been learnt from other rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +17,7 @@ from sigmine.errors import DataError
 from sigmine.items.binning import code_ranges
 from sigmine.items.codebook import Codebook, ColumnItems
 from sigmine.items.dataset import FIRST_VALUE, MISSING, NO_ITEM, CodedColumn, Dataset
+from sigmine.items.list_columns import option_codes, read_options
 from sigmine.options.reading import DecimalMark
 from sigmine.read.source import Source
 from sigmine.wording import option, quote, suggestion
@@ -52,14 +55,12 @@ def fingerprint(*datasets: Dataset) -> str:
 
 def unmatched_notes(dataset: Dataset) -> list[str]:
     """Point out baskets, or columns that have values, with no known item in any row."""
-    if dataset.baskets:
-        places = [] if len(dataset.baskets.items) else ["the baskets"]
-    else:
-        places = sorted(
-            f"column {quote(column.name)}"
-            for column in dataset.columns
-            if len(column.items) > 1 and column.codes.max(initial=MISSING) == NO_ITEM
-        )
+    places = ["the baskets"] if dataset.baskets and not len(dataset.baskets.items) else []
+    places += sorted(
+        f"column {quote(column.name)}"
+        for column in dataset.columns
+        if len(column.items) > 1 and column.codes.max(initial=MISSING) == NO_ITEM
+    )
     return [
         f"No value in {place} is one that the rules know. Is it spelled or coded differently?"
         for place in places
@@ -72,25 +73,40 @@ def _encode_table(
     wanted = None if needed is None else set(np.asarray(needed).tolist())
     by_name = {column.name: column for column in source.columns}
     coded, items = [], range(codebook.basket_items)
+    codes: Iterator[Any]
     for learnt in codebook.columns:
         items = range(items.stop, items.stop + len(learnt.item_names))
         if not items:
             continue
         if wanted is not None and wanted.isdisjoint(items):
-            codes = np.full(source.rows, MISSING, np.uint8)
+            codes = repeat(np.full(source.rows, MISSING, np.uint8))
         elif column := by_name.get(learnt.name):
             reader = source.reader((learnt.kind == "number" and column.parsed) or column)
             if learnt.kind == "number":
                 _settle_decimal(reader, learnt.decimal or codebook.decimal, source)
-            is_new = source.reading.like is not None
-            codes = recode(reader.cells.codes, _value_codes(reader, learnt, ignore_case, is_new))
+            codes = _cell_codes(reader, learnt, ignore_case, is_new=source.reading.like is not None)
         else:
-            raise DataError(
-                f"{source.name} has no column {quote(learnt.name)}. "
-                + suggestion(learnt.name, by_name)
-            )
-        coded.append(CodedColumn(learnt.name, items, codes, learnt.is_cut))
+            hint = suggestion(learnt.name, by_name)
+            raise DataError(f"{source.name} has no column {quote(learnt.name)}. {hint}")
+        if learnt.kind == "list":
+            for item, name in zip(items, learnt.item_names, strict=True):
+                coded.append(
+                    CodedColumn(name, range(item, item + 1), next(codes), False, learnt.name)
+                )
+        else:
+            coded.append(CodedColumn(learnt.name, items, next(codes), learnt.is_cut))
     return tuple(coded)
+
+
+def _cell_codes(
+    reader: ColumnReader, learnt: ColumnItems, ignore_case: bool, is_new: bool
+) -> Iterator[Any]:
+    """A code for each row: once for the column, or once for each option of a list."""
+    if learnt.kind != "list":
+        return iter([recode(reader.cells.codes, _value_codes(reader, learnt, ignore_case, is_new))])
+    words, chosen = read_options(reader)
+    positions = _positions(words, learnt.values, ignore_case, 0, -1)
+    return option_codes(reader, chosen, positions, len(learnt.values))
 
 
 def _settle_decimal(reader: ColumnReader, saved: DecimalMark | None, source: Source) -> None:

@@ -12,6 +12,7 @@ from sigmine.columns.names import matches
 from sigmine.columns.texts import Texts
 from sigmine.errors import DataError, OptionError
 from sigmine.items.codebook import Codebook, ColumnItems
+from sigmine.items.list_columns import read_options
 from sigmine.items.ordered import OrderedColumn
 from sigmine.items.thresholds import Bound, find_bounds
 from sigmine.options.reading import MAX_ITEMS, ReadOptions
@@ -31,7 +32,8 @@ def learn(
     Each pattern in `wanted` that is a bound, such as `visits>10`, gets an item.
     """
     names, notes = _learn_baskets(source, options)
-    mined = [] if source.baskets else source.columns
+    beside = source.reading.roles.beside
+    mined = [column for column in source.columns if not source.baskets or column.name in beside]
     excluded = [column.name for column in mined if matches(column.name, exclude)]
     learner = _Learner(source, find_bounds(wanted, [column.name for column in mined]))
     columns = [
@@ -53,7 +55,9 @@ def learn(
         missing=options.missing,
         not_missing=options.not_missing,
         decimal=options.decimal or ("," if source.origin.decimal == "," else None),
+        header_rows=options.header_rows,
         roles=source.reading.roles,
+        labels=source.labels_of_ids,
         columns=columns,
         ignore_case=options.ignore_case,
         notes=notes,
@@ -83,7 +87,8 @@ class _Learner:
     def learn(self, reader: ColumnReader) -> ColumnItems:
         is_named = ticks.is_named(reader)
         learnt = ColumnItems(reader.name, "empty") if is_named else self._by_kind(reader)
-        may_be_box = 0 < len(learnt.item_names) <= _MOST_TICK_SPELLINGS and not learnt.is_binned
+        is_plain = not learnt.is_binned and learnt.kind != "list"
+        may_be_box = is_plain and 0 < len(learnt.item_names) <= _MOST_TICK_SPELLINGS
         has_blanks = may_be_box and "" not in reader.missing and reader.cells.blanks().any()
         if (is_named or has_blanks) and (tick := ticks.find_tick(reader)):
             ticks.read_ticks(reader, tick, strict=True)
@@ -112,7 +117,7 @@ class _Learner:
             raise _not_ordered(reader, kind, bounds)
         if kind in ("text", "boolean"):
             return self._words(reader, kind)
-        return ColumnItems(reader.name, kind)
+        return _learn_options(reader) if kind == "list" else ColumnItems(reader.name, kind)
 
     def _ordered(self, reader: ColumnReader, kind: Kind, bounds: Sequence[Bound]) -> ColumnItems:
         column = OrderedColumn(reader, kind)
@@ -174,6 +179,17 @@ class _Learner:
                 f"Left out {plural(len(names), 'column')} with no values: {listing(names)}."
             )
         return notes
+
+
+def _learn_options(reader: ColumnReader) -> ColumnItems:
+    words, chosen = read_options(reader)
+    values = sorted(set(words) - {""})
+    if reader.options.ignore_case:
+        values = _merge_cases(words, chosen.counts(len(words)).tolist())
+    else:
+        reader.notes += _case_notes(values, f"Options of column {quote(reader.name)}")
+    names = [f"{reader.name}={value}" for value in values]
+    return ColumnItems(reader.name, "list" if names else "empty", names)
 
 
 def _not_ordered(reader: ColumnReader, kind: Kind, bounds: Sequence[Bound]) -> OptionError:

@@ -2,7 +2,7 @@
 
 import csv
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from sigmine.errors import OptionError
@@ -13,6 +13,7 @@ from sigmine.wording import option as spelt
 Layout = Literal["table", "baskets", "long", "onehot"]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy"]
+ColumnNames = str | int | Sequence[str] | None
 Assignments = Sequence[str] | Mapping[str, Sequence[object]]
 
 MAX_BINS = 100
@@ -24,14 +25,34 @@ MAX_LINE_BYTES = 2**26
 MAX_WORKBOOK_BYTES = 2**30  # decompressed
 MAX_SHEET_CELLS = 50_000_000
 
-_DELIMITERS = frozenset(map(chr, range(1, 128))) - set('"\r\n')
+_DELIMITERS = frozenset(map(chr, range(1, 128))) - set('"\r\n') | {"::"}
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
 def _delimiter(keyword: str, value: Any) -> Any:
     if (value := _DELIMITER_NAMES.get(value, value)) not in _DELIMITERS:
-        refuse(keyword, value, "one ASCII character, 'tab' or 'space'")
+        refuse(keyword, value, "one ASCII character, '::', 'tab' or 'space'")
     return value
+
+
+def _separator(keyword: str, value: Any) -> Any:
+    if not (isinstance(value, str) and value):
+        refuse(keyword, value, "one or more characters, 'tab' or 'space'")
+    return _DELIMITER_NAMES.get(value, value)
+
+
+def _columns(keyword: str, value: Any) -> Any:
+    """None, one column, or a tuple of several."""
+    several = _several(value)
+    if not all(isinstance(each, str | int) for each in several):
+        refuse(keyword, value, "a column's name or number, or a list of them")
+    return several if several[1:] else next(iter(several), None)
+
+
+def _several(value: Any) -> tuple[Any, ...]:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return tuple(value)
+    return () if value is None else (value,)
 
 
 def _encoding(keyword: str, value: Any) -> Any:
@@ -76,11 +97,33 @@ class ReadOptions(Options, section="Input"):
     """None leaves a choice to the reader. Columns and sheets are numbered from 1."""
 
     layout: Layout | None = option(None, "What a row of the file is.", shown="recognised")
-    id_column: str | int | None = option(
-        None, "Column of order or row identifiers: a name or a number.", "COLUMN"
+    id_column: ColumnNames = option(
+        None, "Column that names the row, or the order: alone or with others.", "COLUMN", _columns
     )
-    item_column: str | int | None = option(
-        None, "Column of items in order lines: a name or a number.", "COLUMN"
+    item_column: ColumnNames = option(
+        None, "Column of items: a name, a number or a glob.", "COLUMN", _columns
+    )
+    quantity_column: str | int | None = option(
+        None,
+        "Column whose zero or less marks a line as no purchase, or 'none'.",
+        "COLUMN",
+        shown="recognised",
+    )
+    with_: Sequence[str] = option(
+        (), "Mine this column of an order beside its items.", "COLUMN", tokens, learns=True
+    )
+    items: object = option(None, "Product table, with the names of the items' ids.", "FILE")
+    item_label: str | int | None = option(
+        None, "Its column of names. Items that share one merge.", "COLUMN"
+    )
+    list_column: Sequence[str] = option(
+        (), "Column whose cells hold several items.", "COLUMN", tokens
+    )
+    item_separator: str | None = option(
+        None, "What stands between the items in a cell.", "TEXT", _separator, shown="recognised"
+    )
+    count_column: str | int | None = option(
+        None, "Column with the number of rows that each line stands for.", "COLUMN"
     )
     names: str | os.PathLike[str] | None = option(
         None, "Magnum Opus names file, for data with no header.", "FILE"
@@ -90,6 +133,9 @@ class ReadOptions(Options, section="Input"):
     )
     encoding: str | None = option(None, "Text encoding.", "NAME", _encoding, shown="recognised")
     no_header: bool = option(False, "The first line is data. Columns are named c1, c2, ...")
+    header_rows: int | None = option(
+        None, "Rows of column names, which are joined.", "N", whole(1, 10), shown="recognised"
+    )
     sheet: str | int | None = option(None, "Sheet of a workbook: a name or a number.", "SHEET")
     missing: Sequence[str] = option((), "Another text for a missing cell.", "TOKEN", tokens)
     not_missing: Sequence[str] = option(
@@ -131,13 +177,26 @@ class ReadOptions(Options, section="Input"):
     numeric: Sequence[str] = option((), "Read a column as numbers.", "COLUMN", tokens, learns=True)
     categorical: Sequence[str] = option((), "Read a column as text.", "COLUMN", tokens, learns=True)
 
+    @property
+    def id_columns(self) -> tuple[str | int, ...]:
+        return _several(self.id_column)
+
+    @property
+    def item_columns(self) -> tuple[str | int, ...]:
+        return _several(self.item_column)
+
+    def saved(self) -> dict[str, Any]:
+        is_path = isinstance(self.items, str | os.PathLike | None)
+        return super().saved() | ({} if is_path else {"items": "a data frame"})
+
     def check_together(self) -> None:
         super().check_together()
-        if self.item_column is not None and self.layout not in (None, "long"):
-            raise OptionError(
-                f"{spelt('item_column')} is for order lines, not {spelt('layout', self.layout)}."
-            )
-        if self.layout == "baskets" and (self.names or self.id_column is not None):
-            raise OptionError(
-                f"Baskets have no columns for {spelt('names')} or {spelt('id_column')} to name."
-            )
+        if self.item_columns and self.layout not in (None, "long"):
+            layout = spelt("layout", self.layout)
+            raise OptionError(f"{spelt('item_column')} settles the layout: leave out {layout}.")
+        if self.layout == "baskets" and self.names:
+            raise OptionError(f"Baskets have no columns for {spelt('names')} to name.")
+        if self.item_label is not None and self.items is None:
+            raise OptionError(f"{spelt('item_label')} needs a product table: {spelt('items')}.")
+        if self.header_rows and (self.no_header or self.names):
+            raise OptionError(f"{spelt('header_rows')} is for a file that has a header.")

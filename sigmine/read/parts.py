@@ -14,7 +14,6 @@ from sigmine.errors import DataError
 from sigmine.options.choices import MAX_ROWS
 from sigmine.options.reading import DecimalMark, Layout
 from sigmine.parallel.memory import require_memory
-from sigmine.wording import quote
 
 NO_BLANKS: Integers = np.empty(0, np.int64)
 
@@ -79,15 +78,28 @@ class TablePart(NamedTuple):
         )
 
     def names(self) -> list[str]:
+        """An unnamed column goes by its number, and a repeated name is numbered."""
         names = [name or f"c{number}" for number, name in enumerate(self.header, 1)]
-        if len(set(names)) < len(names):
-            [(name, _)] = Counter(names).most_common(1)
-            first, second, *_ = (number for number, other in enumerate(names, 1) if other == name)
-            raise DataError(
-                f"{self.places.name}: columns {first} and {second} are both named {quote(name)}. "
-                "Rename one of them."
-            )
+        taken, seen = set(names), Counter[str]()
+        for place, name in enumerate(names) if len(taken) < len(names) else ():
+            seen[name] += 1
+            while seen[name] > 1 and (numbered := f"{name} ({seen[name]})") in taken:
+                seen[name] += 1
+            names[place] = numbered if seen[name] > 1 else name
         return names
+
+    def pick(self, names: Sequence[str]) -> list[Cells]:
+        by_name = dict(zip(self.names(), self.columns, strict=True))
+        return [by_name[name] for name in names]
+
+    def first_rows(self, count: int) -> "TablePart":
+        rows = np.arange(count)
+        return TablePart(
+            self.origin,
+            self.header,
+            [cells.take(rows) for cells in self.columns],
+            Places(self.places.name, "row", rows + 1),
+        )
 
 
 class BasketPart(NamedTuple):
@@ -98,6 +110,7 @@ class BasketPart(NamedTuple):
     starts: Integers
     items: NDArray[np.int32]
     blanks: Integers = NO_BLANKS
+    row_labels: Cells | None = None
 
     @property
     def rows(self) -> int:
@@ -105,7 +118,11 @@ class BasketPart(NamedTuple):
 
     def with_blank_rows(self) -> "BasketPart":
         starts = np.insert(self.starts, self.blanks, self.starts[self.blanks])
-        return self._replace(starts=starts, blanks=NO_BLANKS)
+        return self._replace(
+            starts=starts,
+            blanks=NO_BLANKS,
+            row_labels=self.row_labels and self.row_labels.with_blanks(self.blanks),
+        )
 
     @staticmethod
     def of_rows(origin: Origin, columns: Sequence[Cells]) -> "BasketPart":

@@ -14,14 +14,15 @@ from numpy.typing import NDArray
 
 from sigmine.errors import DataError, OptionError
 from sigmine.options.reading import ReadOptions
-from sigmine.read.layouts.choice import build, settle
+from sigmine.read.building import build
+from sigmine.read.layouts.choice import settle
 from sigmine.read.parts import Part
 from sigmine.read.reading import Precedent, Reading
 from sigmine.read.source import Source
 from sigmine.read.streams import byte_blocks, file_name
 from sigmine.read.text.delimited import text_parts
 from sigmine.read.text.record_stream import WHOLE_LINES
-from sigmine.wording import option
+from sigmine.wording import listing, option
 
 PART_BYTES = 96 * 2**20
 BATCH_BYTES = 4 * 2**20
@@ -39,7 +40,8 @@ def read(
 
     Blank rows of frames and Parquet can be kept, so that the rows stay in step with other data.
     """
-    source = build(*_open(data, options, like, PART_BYTES, keep_blank_rows))
+    parts, reading = _open(data, options, like, PART_BYTES, keep_blank_rows)
+    source = build(parts, reading, _products(options), expand=True)
     if not source.rows:
         raise DataError(" ".join([f"{source.name} has no rows of data.", *source.notes]))
     return source
@@ -48,13 +50,15 @@ def read(
 def read_batches(
     data: Any, options: ReadOptions, like: Precedent | None = None
 ) -> Iterator[Source]:
-    """The rows a batch at a time. Blank rows are rows here.
+    """The rows a batch at a time. Blank rows are rows here, and a counted line is one.
 
     Order lines make one batch, as an order's may lie anywhere.
     """
     (parts, reading), rows = _open(data, options, like, BATCH_BYTES, True, every_row=True), 0
+    products = _products(options)
     for part in parts:
-        batch = build(chain([part], parts if reading.layout == "long" else ()), reading)
+        these = chain([part], parts if reading.layout == "long" else ())
+        batch = build(these, reading, products, expand=False)
         if batch.rows:
             yield replace(batch, rows_before=rows)
         rows += part.rows
@@ -66,6 +70,12 @@ def read_labels(labels: Any, options: ReadOptions) -> tuple[NDArray[np.int32], l
     one_column = ReadOptions(layout="table", no_header=True, delimiter=WHOLE_LINES, **shared)
     is_path = isinstance(labels, str | os.PathLike)
     return read(labels if is_path else np.asarray(labels).reshape(-1, 1), one_column).labels(1)
+
+
+def _products(options: ReadOptions) -> Source | None:
+    if options.items is None:
+        return None
+    return read(options.items, ReadOptions(layout="table", not_missing=options.not_missing))
 
 
 def _open(
@@ -87,7 +97,7 @@ def _open(
         )
     reading = Reading(name, options, like, part_bytes, keep_blank_rows, options.layout)
     if paths:  # each file is opened with the reading as it stands by then
-        parts = chain.from_iterable(_path_parts(path, reading) for path in paths)
+        parts = chain.from_iterable(_path_parts(path, _for_next_file(reading)) for path in paths)
     else:
         from sigmine.read.stores.objects import object_parts
 
@@ -105,16 +115,35 @@ def _open(
     return chain(iter([part]), rest), reading  # a list's iterator lets go of it at the end
 
 
+def _for_next_file(reading: Reading) -> Reading:
+    """Where baskets are gathered from columns, its reader must deliver columns."""
+    return (
+        reading._replace(layout="table")
+        if reading.layout == "baskets" and reading.has_columns
+        else reading
+    )
+
+
 def _paths(data: Any) -> list[str]:
     given = data if isinstance(data, list | tuple) else [data]
     if not given or not isinstance(given[0], str | os.PathLike):
         return []
     if not all(isinstance(path, str | os.PathLike) for path in given):
         raise DataError("A list must hold only paths, or only baskets.")
+    if given[1:] and all(_is_no_path(text) for text in given):
+        raise DataError(
+            f"None of {listing(given, 3)} is a file. Strings are read as paths: baskets are a list "
+            "of lists, such as [['tea', 'milk'], ['beer']]."
+        )
     [(repeated, times)] = Counter(Path(path).absolute() for path in given).most_common(1)
     if times > 1:
         raise OptionError(f"{repeated.name} is named twice, so its rows would count twice.")
     return list(map(os.fspath, given))
+
+
+def _is_no_path(text: object) -> bool:
+    is_plain = isinstance(text, str) and not re.search(r"\.[a-z]\w{1,6}$|^-$", text)
+    return is_plain and not os.path.lexists(str(text))
 
 
 def _path_parts(path: str, reading: Reading) -> Iterator[Part]:

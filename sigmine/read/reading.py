@@ -14,9 +14,14 @@ class Roles:
 
     order: Sequence[str] = ()  # together they name an order; with none, each line is a row
     items: Sequence[str] = ()
-    separator: str = ""  # between the items in one cell
     quantity: str = ""
     count: str = ""  # how many rows a line stands for
+    beside: Sequence[str] = ()  # they are mined beside the items
+    lists: Mapping[str, str] = field(default_factory=dict)  # what separates the items in a cell
+
+    @property
+    def layout(self) -> Layout:
+        return "long" if self.order else "baskets"
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Rows as they were written. Nothing has been learnt from them yet."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -33,6 +33,7 @@ class Source:
     id_column: StoredColumn | None = None
     baskets: Baskets | None = None
     item_names: Sequence[str] = ()  # of the baskets, in order
+    labels_of_ids: Mapping[str, Sequence[str]] = field(default_factory=dict)  # ids by name
     kept: Integers | None = None  # the positions among the rows read, if not all of them
     line_orders: NDArray[np.uint32] | None = None  # of order lines: a number for the order of each
     rows_before: int = 0  # in earlier batches
@@ -132,5 +133,8 @@ class Source:
         """The identifier of each row if the input has them, else its number from 1."""
         if self.id_column is None:
             return self.positions() + (self.rows_before + 1)
-        cells = self.id_column.cells()
-        return cells.texts().take(cells.codes.astype(np.int64)).tolist()
+        order = self.reading.roles.order
+        if len(order) < 2:
+            return self.id_column.cells().row_texts()
+        keys = [self.column(name).cells().row_texts() for name in order]
+        return [" ".join(key) for key in zip(*keys, strict=True)]

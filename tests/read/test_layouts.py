@@ -96,9 +96,9 @@ def test_numbered_columns_are_a_header(load, header):
     [
         (as_text(table_rows()[1:]), "line 1: .* looks like data.*no_header=True"),
         ("a,b\nb,c\nc,a\na,c\n", "looks like data.*layout='baskets'"),
-        (as_text(table_rows()) + "Oslo,3\n", "line 62: expected 6 fields but found 2.*baskets"),
+        (as_text(table_rows()) + "Oslo,3\n", "line 62: expected 6 fields but found 2"),
         (as_text([["who", "what"], *LINES]), "table or order lines.*id_column='who'"),
-        ("order,sku,description\n1,a,x\n1,b,y\n", "item_column='sku' .or 'description'"),
+        ("order,sku,description\n1,a,x\n1,b,y\n", "item_column='sku'.*also be in 'description'"),
         ("".join(f"{n // 2} p{n % 3}\n" for n in range(20)), "order lines, or baskets"),
         ("Till 4, May\n\n" + as_text(BASKETS), "line 1: .* may be a title"),
     ],

@@ -35,7 +35,7 @@ class InspectionPage(Page):
             counts = np.array([each["count"] for each in commonest])
             names = Names.of([each["item"] for each in commonest])
             yield {"commonest items": names, "rows": counts, "share": counts / found["rows"]}
-        elif columns := found["columns"]:
+        if columns := found["columns"]:
             yield _column_table(columns[:MAX_COLUMNS])
             if len(columns) > MAX_COLUMNS:
                 yield f"The first {MAX_COLUMNS} of {len(columns):,} columns; --format json has all."

@@ -45,7 +45,7 @@ class BasketSizes:
 
 @dataclass(frozen=True)
 class Inspection:
-    """A table has `columns`. The other layouts have `commonest` and `basket_sizes`."""
+    """A table has `columns`. Baskets have `commonest` and `basket_sizes`, and may have some."""
 
     name: str
     layout: Layout
@@ -64,29 +64,28 @@ def inspect(data: object, options: ReadOptions) -> Inspection:
     source = read(data, options)
     codebook = learn(source, options)
     dataset, names = encode(source, codebook), codebook.item_names
-    columns: tuple[ColumnSummary, ...] = ()
     commonest: tuple[ItemCount, ...] = ()
     basket_sizes = None
     if cells := dataset.baskets:
-        counts, sizes = cells.counts(len(names)), np.diff(cells.starts)
+        counts, sizes = cells.counts(codebook.basket_items), np.diff(cells.starts)
         commonest = _commonest(names, counts, _COMMONEST_ITEMS)
         basket_sizes = BasketSizes(int(sizes.min()), float(sizes.mean()), int(sizes.max()))
-    else:
-        coded = {column.name: column for column in dataset.columns}
-        columns = tuple(
-            _summary(learnt, coded.get(learnt.name), source.rows) for learnt in codebook.columns
-        )
+    coded = dict[str, list[CodedColumn]]()
+    for column in dataset.columns:
+        coded.setdefault(column.question or column.name, []).append(column)
+    columns = tuple(_summary(each, coded.get(each.name), source.rows) for each in codebook.columns)
     read_as = source.name, source.layout, source.description, source.rows, len(names)
     return Inspection(*read_as, columns, commonest, basket_sizes, (*source.notes, *codebook.notes))
 
 
-def _summary(learnt: ColumnItems, coded: CodedColumn | None, rows: int) -> ColumnSummary:
+def _summary(learnt: ColumnItems, coded: list[CodedColumn] | None, rows: int) -> ColumnSummary:
     if coded is None:
         return ColumnSummary(
             learnt.name, learnt.kind, rows * (learnt.kind == "empty"), 0, False, ()
         )
     names = learnt.item_names
-    counts = count_codes(coded.codes, FIRST_VALUE + len(names))
+    counts, *options = (count_codes(each.codes, each.code_count) for each in coded)
+    counts = np.concatenate([counts, *(each[FIRST_VALUE:] for each in options)])
     if learnt.is_cut:
         below = counts[FIRST_VALUE:].cumsum()[: len(names) // 2]
         shown = tuple(map(ItemCount, names, below.tolist()))

@@ -1,15 +1,16 @@
 """Baskets: lists of items put together, and notes on the odd ones."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sigmine.columns.baskets import Baskets, renamed
-from sigmine.columns.cells import Integers, without_zero_decimals
+from sigmine.columns.cells import Cells, Integers, without_zero_decimals
 from sigmine.columns.markers import markers_in_text
+from sigmine.columns.store import Store, StoredColumn
 from sigmine.columns.texts import Texts
 from sigmine.errors import DataError
 from sigmine.options.reading import MAX_ITEMS
@@ -18,12 +19,46 @@ from sigmine.read.layouts.head import Head
 from sigmine.read.parts import BasketPart, Origin, check_size
 from sigmine.read.reading import Reading
 from sigmine.read.source import Source
-from sigmine.wording import listing, option, plural, quote
+from sigmine.wording import listing, option, options, plural, quote
 
 _TITLE_ROWS, _ROWS_PER_ODD_ITEM = 3, 20
+_UTILITIES = re.compile(r"[\d ]+:[\d.]+:[\d. ]+")
 
 
-def check_first_line(head: Head) -> None:
+def check_lines(head: Head) -> None:
+    """Refuse lines that hold more than items."""
+    lines = [" ".join(row) for row in head.rows]
+    if all(map(_UTILITIES.fullmatch, lines)):
+        advice = options(delimiter=":", no_header=True, item_column=1, item_separator="space")
+        raise head.doubt(f"the items are followed by a colon and their utilities. Pass {advice}.")
+    if all(line.endswith("-1 -2") for line in lines):
+        advice = options(layout="baskets", missing=["-1", "-2"])
+        raise head.doubt(f"these are sequences. To mine each as a basket, pass {advice}.")
+    if _starts_with_identifiers(head[has_label_header(head) :]):
+        raise head.doubt(
+            f"each line starts with a value of its own, which may number it. Pass "
+            f"{option('id_column', 1)} if so, or {option('layout', 'baskets')} if it is an item."
+        )
+    _check_title(head)
+
+
+def has_label_header(head: Head) -> bool:
+    """Whether a line of names stands above lines that start with a number or a code."""
+    has_digit = [bool(re.search(r"\d", cell)) for cell in head.column(0)]
+    return not has_digit[0] and len(has_digit) > 1 and all(has_digit[1:])
+
+
+def _starts_with_identifiers(head: Head) -> bool:
+    """They count up, or are found nowhere else while the items recur."""
+    firsts, items = head.column(0), [cell for row in head.rows for cell in row[1:]]
+    if len(set(firsts)) < max(len(firsts), 10) or len(items) < len(firsts) / 2:
+        return False
+    numbers = [int(found[0]) if (found := re.search(r"\d{1,18}$", cell)) else -1 for cell in firsts]
+    counts_up = sum(later - number == 1 for number, later in pairwise(numbers)) > len(firsts) / 2
+    return counts_up or (set(firsts).isdisjoint(items) and 2 * len(set(items)) < len(items))
+
+
+def _check_title(head: Head) -> None:
     """Refuse to take a title, set off by the only blank line, for a basket."""
     gaps = [i for i in range(1, len(head.lines)) if head.lines[i] > head.lines[i - 1] + 1]
     if len(gaps) == 1 and gaps[0] <= min(5, len(head.rows) // 4):
@@ -46,36 +81,37 @@ def join(parts: Iterable[BasketPart], reading: Reading) -> Source:
         origin, values = origin.then(part.origin), values + len(part.values)
         rows, size = rows + part.rows, size + part.starts.nbytes + part.items.nbytes
         check_size(rows, size, reading.name)
-    starts, items = part.starts, part.items
-    if len(held) > 1:
-        starts = np.concatenate([[0], *(np.diff(part.starts) for part in held)]).cumsum()
-        items = np.concatenate([part.items for part in held])
+    baskets, labels = Baskets.join([Baskets(part.starts, part.items) for part in held]), None
+    if all(part.row_labels for part in held):
+        labels = StoredColumn("c1", Store())
+        labels.append(Cells.join([part.row_labels for part in held if part.row_labels]))
     names = without_zero_decimals(Texts.join([part.values for part in held])).tolist()
     origin = origin.noting(left_out_note(sum(len(part.blanks) for part in held)))
-    source = filled(Source(reading, origin, rows), names, starts, items)
+    source = filled(Source(reading, origin, rows, id_column=labels), names, baskets)
     assert source.baskets
     return source.noting(_title_note(source.baskets, source.item_names))
 
 
-def filled(
-    source: Source, values: Sequence[str], starts: Integers, items: NDArray[np.int32]
-) -> Source:
+def filled(source: Source, values: Sequence[str], baskets: Baskets) -> Source:
     """The source with these baskets, whose items are then numbered in name order."""
-    options, limit = source.reading.options, source.reading.options.max_basket_size
-    markers = (
-        set() if source.layout == "onehot" else {*markers_in_text(options)}.intersection(values)
-    )
-    if found := sorted(markers.difference(options.missing)):
+    given = source.reading.options
+    markers = set() if source.layout == "onehot" else {*markers_in_text(given)}.intersection(values)
+    if found := sorted(markers.difference(given.missing)):
         source = source.noting(
             f"{listing(found)} is taken for no item. {option('not_missing', found)} keeps it."
         )
-    absent = {"", *options.missing, *markers}
+    absent = {"", *given.missing, *markers}
     names = [name for name in dict.fromkeys(sorted(values)) if name not in absent]
     if len(names) > MAX_ITEMS:
         raise DataError(f"{source.name} has more than the limit of {MAX_ITEMS:,} items.")
     position = {name: item for item, name in enumerate(names)}
-    baskets = renamed(starts, items, [position.get(name, -1) for name in values])
-    source, sizes = replace(source, item_names=names, baskets=baskets), np.diff(baskets.starts)
+    baskets = renamed(baskets.starts, baskets.items, [position.get(name, -1) for name in values])
+    return replace(source, item_names=names, baskets=baskets)
+
+
+def within_size(source: Source) -> Source:
+    assert source.baskets
+    sizes, limit = np.diff(source.baskets.starts), source.reading.options.max_basket_size
     if limit is None:
         return source.noting(_outsized_note(sizes))
     if not (dropped := int(np.count_nonzero(sizes > limit))):

@@ -42,6 +42,8 @@ def left_out_note(count: int) -> str:
 
 
 def _blank_means_no(table: Source) -> bool:
+    if table.reading.roles.count:
+        return False
     if table.layout == "onehot":  # unless its other rows spell out each no
         return any(column.cells().blanks().any() for column in table.columns)
     if table.layout != "table":

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from sigmine.columns.lists import BRACKETS, find_separator
 from sigmine.columns.records import Records
 from sigmine.errors import DataError
 
 NUMBER = re.compile(r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?")
 
-_MOST_ROWS, _MOST_CELLS = 200, 2000
+_MOST_ROWS, _MOST_CELLS, _FEW_COLUMNS = 200, 2000, 20
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,9 @@ class Head:
 
     def __getitem__(self, some: slice) -> "Head":
         return Head(self.name, self.rows[some], self.sizes[some], self.lines[some])
+
+    def column(self, place: int) -> list[str]:
+        return [row[place] if place < len(row) else "" for row in self.rows]
 
     def doubt(self, message: str) -> DataError:
         return DataError(f"{self.name}, line {self.lines[0]}: {message}")
@@ -82,12 +86,27 @@ class Head:
         return sum(n > 1 for n in Counter(cell for row in self.rows for cell in row).values())
 
     @cached_property
+    def separators(self) -> dict[int, str]:
+        """What joins the items in each column of lists, if the lines have a few columns."""
+        if commonest(self.sizes)[1] < 0.9 or self.width > _FEW_COLUMNS:
+            return {}
+        columns = [[*{*self.column(place)[1:]} - {""}] for place in range(self.width)]
+        return {
+            place: found for place, cells in enumerate(columns) if (found := find_separator(cells))
+        }
+
+    @cached_property
     def data_share(self) -> float:
         """The share of the first row's cells that are numbers or recur below it."""
         first = [cell for cell in self.rows[0] if cell]
         numbers = [cell for cell in first if NUMBER.fullmatch(cell)]
         are_names = _is_numbering(numbers) and len(self.rows[0]) == self.width
         data = self[1:].values - set(numbers) if are_names else self[1:].values | set(numbers)
+        for place, separator in self.separators.items():
+            marks = r"""[][{}()'",]""" if separator == BRACKETS else re.escape(separator)
+            top, *below = ({*map(str.strip, re.split(marks, cell))} for cell in self.column(place))
+            if len(top) > 1 or not top.isdisjoint(set().union(*below) - {""}):
+                data.add(self.column(place)[0])
         return sum(cell in data for cell in first) / max(len(first), 1)
 
 

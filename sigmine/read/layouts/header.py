@@ -1,40 +1,99 @@
 """Finds the column names among the first records of a table."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise, zip_longest
 
 from sigmine.columns.cells import tidy_text
-from sigmine.columns.names import names_order_lines
-from sigmine.read.layouts.head import Head, commonest
+from sigmine.columns.names import matches, names_identifier, names_order_lines
+from sigmine.read.layouts.head import NUMBER, Head, commonest
 from sigmine.read.reading import Reading
 from sigmine.wording import option, plural, quote
 
 MAX_TITLE_ROWS = 20
 
+_FILLER = re.compile(r'(Open-Ended )?Response|\{"ImportId".*')  # in the headers of survey tools
+
 
 def find_header(head: Head, reading: Reading) -> tuple[int, list[str], list[str]]:
     """The number of records above the data, the column names, and notes."""
     options, notes = reading.options, []
-    if titles := 0 if options.no_header else count_titles(head):
+    titles, depth = find_stacked_header(head)
+    depth = options.header_rows or (reading.like and reading.like.header_rows) or depth
+    if titles := 0 if options.no_header else titles if depth > 1 else count_titles(head):
         notes.append(
             f"Skipped {plural(titles, 'title row')} above the header of {head.name}, "
             f"starting with {quote(' '.join(head.rows[0]).strip())}."
         )
     head, lacks_header = head[titles:], options.no_header
-    first, given = head.rows[0], (options.id_column, options.item_column)
-    if reading.layout == "long" or options.item_column is not None:
-        is_named = any(name in first and not str(name).isdecimal() for name in given)
+    first, given = head.rows[0], (*options.id_columns, *options.item_columns)
+    saved = reading.like.roles.items if reading.like else ()
+    if depth > 1 and not lacks_header:
+        notes.append(f"The column names of {head.name} are joined from {depth} rows.")
+        return titles + depth, _joined(head.rows[:depth]), notes
+    if options.header_rows:
+        lacks_header = False
+    elif head.width == 1 and (head.separators or options.item_separator or saved) and not given:
+        lacks_header |= (
+            head.data_share > 0 or "c1" in saved or (options.item_separator or "\0") in first[0]
+        )
+    elif reading.layout == "long" or options.item_columns:
+        patterns = [str(name) for name in given if not str(name).isdecimal()]
+        is_named = any(matches(cell, patterns) for cell in first)
         if not (lacks_header or is_named or names_order_lines(first)):
             lacks_header = head.has_suffix("idi") or head.data_share >= 0.5
             if lacks_header and not head.has_suffix("idi"):
                 place = f"{head.name}, line {head.lines[0]}"
                 notes.append(f"{place} was read as an order line, not a header.")
-    elif not options.layout and not lacks_header:
+    elif options.layout in (None, "baskets") and not lacks_header:
         _check_header(head)
     if lacks_header:
         width = min(head.width, commonest(head.sizes)[0])
         return titles, [f"c{number}" for number in range(1, width + 1)], notes
     unnamed = min(head.width, head.sizes[0]) - len(first)
     return titles + 1, [*map(tidy_text, first), *[""] * unnamed], notes
+
+
+def find_stacked_header(head: Head) -> tuple[int, int]:
+    """The rows above a survey's header, and its own rows. Other headers have one."""
+    for top, (upper, lower) in enumerate(pairwise(head.rows[: min(5, len(head.rows) - 1)])):
+        if [*head.rows[top + 2 :], [""]][0][0].startswith('{"ImportId"'):
+            return top, 3
+        body = head[top + 2 :]
+        is_under = upper[1:] and not lower[0] and names_identifier(upper[0]) and all(body.column(0))
+        is_foreign = (
+            lower[1:]
+            and not any(map(NUMBER.fullmatch, lower))
+            and any(
+                cell
+                and cell not in (below := body.column(place))
+                and len(set(below)) < len(below) / 2
+                for place, cell in enumerate(lower[:100])
+            )
+            if is_under or "Response" in lower
+            else False
+        )
+        if is_foreign and (_are_new(lower, body) or "Response" in lower):
+            return top, 2
+    return 0, 1
+
+
+def _are_new(cells: Sequence[str], body: Head) -> bool:
+    """Whether no cell is one of several values below it. That of a tick box is its only one."""
+    columns = ((cell, {*body.column(place)} - {""}) for place, cell in enumerate(cells) if cell)
+    return not any(cell in below and len(below) > 1 for cell, below in columns)
+
+
+def _joined(rows: Sequence[Sequence[str]]) -> list[str]:
+    """A heading spans the columns to its right that have none, but have a name below."""
+    names, spanning = [], [""] * len(rows)
+    for cells in zip_longest(*rows, fillvalue=""):
+        first = next((level for level, cell in enumerate(cells) if cell), 0)
+        spanning = [*spanning[:first], *map(tidy_text, cells[first:])]
+        words = [word for word in spanning if word and not _FILLER.fullmatch(word)]
+        names.append(": ".join(dict.fromkeys(words)))
+    return names
 
 
 def count_titles(head: Head) -> int:
@@ -60,9 +119,14 @@ def _check_header(head: Head) -> None:
         return  # at worst a header that is repeated, which is reported with its line
     might_be_basket = share > 0 and head.values_wander and not head.repeat_share
     if share > 0.5 or (might_be_basket and not head[1:].is_numeric):
+        ways = {
+            f"{option('layout', 'table')} if it is the header": True,
+            f"{option('no_header', True)} if there is none": True,
+            f"{option('layout', 'baskets')} for baskets": head.values_wander
+            and not head.separators,
+            f"{option('layout', 'long')} for order lines": head.width == 2 and not head.separators,
+        }
+        advice = ", or ".join(way for way, is_likely in ways.items() if is_likely)
         raise head.doubt(
-            f"{quote(', '.join(first))} looks like data, not column names. Pass "
-            f"{option('layout', 'table')} if it is the header, {option('no_header', True)} for a "
-            f"table without one, {option('layout', 'baskets')} for baskets, or "
-            f"{option('layout', 'long')} for order lines."
+            f"{quote(', '.join(first))} looks like data, not column names. Pass {advice}."
         )

@@ -1,13 +1,16 @@
 """One-hot tables: one item a column, held by the rows where its cell is true."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from sigmine.columns.cells import Flags
+from sigmine.columns.baskets import from_pairs
+from sigmine.columns.cells import Cells, Flags
+from sigmine.columns.decimals import parse_numbers
 from sigmine.columns.kinds import FEW_VALUES, ColumnReader
-from sigmine.columns.names import names_identifier, order_columns
-from sigmine.columns.rows import count_codes, place_items, recode
+from sigmine.columns.names import labels_rows, names_buyer, names_identifier, order_columns
+from sigmine.columns.rows import recode
 from sigmine.columns.texts import Texts
 from sigmine.columns.ticks import NOES, TICK_MARKS
 from sigmine.read.layouts.baskets import filled
@@ -29,23 +32,54 @@ def evidence(part: TablePart, reading: Reading) -> Evidence | None:
     """Every cell is true or false, but for a first column that labels the rows."""
     if reading.like:  # the items are those of baskets, and these are no order lines
         return Evidence("onehot")
-    first = part.header[0]
-    is_label = not first or names_identifier(first) or bool(order_columns([first]))
-    columns = [c.values for c in part.columns[is_label or first == reading.options.id_column :]]
-    if not columns or not all(isinstance(c, Texts) and c.among(_BOOLEANS).all() for c in columns):
+    first, roles = part.header[0], reading.roles
+    is_label = labels_rows(first) or first in roles.order
+    others = {*roles.beside, roles.count}
+    pairs = list(zip(part.names(), part.columns, strict=True))[is_label:]
+    columns = [cells for name, cells in pairs if name not in others]
+    if columns and all(
+        isinstance(c.values, Texts) and c.values.among(_BOOLEANS).all() for c in columns
+    ):
+        advice = f"{option('layout', 'table')} makes items of false ones too"
+        return Evidence("onehot", note=f"Only true cells are items. {advice}.")
+    if not (is_label or part.row_labels) or not _are_quantities(columns):
         return None
-    note = f"Only true cells are items. {option('layout', 'table')} makes items of false ones too."
-    return Evidence("onehot", note=note)
+    as_baskets = f"{option('layout', 'onehot')} for baskets"
+    if not names_buyer(first):  # or they may as well be scores
+        note = f"Most cells are 0 or empty. If the columns are products, pass {as_baskets}."
+        return Evidence("table", note=note)
+    return Evidence(
+        "onehot",
+        doubt=f"may be a table, or the quantity of each product by {quote(first)}, since most "
+        f"cells are 0 or empty. Pass {option('layout', 'table')} for a table, or {as_baskets}.",
+    )
+
+
+def _are_quantities(columns: Sequence[Cells]) -> bool:
+    """Whole numbers, of which most are none and some are more than one."""
+    filled, largest = 0, 0.0
+    for cells in columns:
+        numbers = cells.values
+        if isinstance(numbers, Texts):
+            numbers = np.where(cells.blanks(), 0, parse_numbers(numbers, ".", False)[0])
+        else:
+            numbers = np.nan_to_num(numbers)
+        if not (np.isfinite(numbers) & (numbers == np.floor(numbers)) & (numbers >= 0)).all():
+            return False
+        filled, largest = filled + cells.counts()[numbers > 0].sum(), max(largest, numbers.max())
+    return len(columns) > 3 and largest > 1 and 2 * filled < len(columns) * len(columns[0].codes)
 
 
 def tick(table: Source) -> Source:
     names, ticked, kept = [], [], []
     for column in table.columns:
         reader = table.reader(column)
-        is_true, is_flag = _read_flags(reader)
-        if column.declared and column.declared.kind == "ignored":
+        is_ignored = column.declared and column.declared.kind == "ignored"
+        if is_ignored or column.name in table.reading.roles.beside:
             kept.append(column)
-        elif _labels_rows(reader):
+            continue
+        is_true, is_flag = _read_flags(reader)
+        if _labels_rows(reader):
             table = table.noting(f"Left out the identifier column {quote(column.name)}.")
             table = replace(table, id_column=table.id_column or column)
             kept.append(column)
@@ -62,9 +96,7 @@ def tick(table: Source) -> Source:
             ticked.append(np.flatnonzero(ticks).astype(np.uint32))
     rows = np.concatenate([np.empty(0, np.uint32), *ticked])
     codes = np.repeat(np.arange(len(names), dtype=np.uint32), list(map(len, ticked)))
-    starts = np.append(0, count_codes(rows, table.rows).cumsum())
-    place_items(starts.copy(), rows, codes, items := np.empty(len(rows), np.int32))
-    return filled(replace(table, columns=kept), names, starts, items)
+    return filled(replace(table, columns=kept), names, from_pairs([(rows, codes)], table.rows))
 
 
 def _refuse_markers(reader: ColumnReader) -> None:

@@ -1,128 +1,153 @@
-"""Order lines: one basket for each order, whose lines may lie anywhere."""
+"""The evidence for order lines, and for the columns that name their orders and items."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sigmine.columns.cells import runs, without_zero_decimals
+from sigmine.columns import names as named
+from sigmine.columns.cells import Cells, runs
+from sigmine.columns.dates import looks_like_date
 from sigmine.columns.decimals import parse_numbers
-from sigmine.columns.dictionary import Dictionary
-from sigmine.columns.names import item_columns, names_identifier, order_columns
-from sigmine.columns.rows import count_codes, place_items, recode
-from sigmine.columns.store import StoredColumn
 from sigmine.columns.texts import Texts
-from sigmine.errors import DataError, OptionError
-from sigmine.read.layouts.baskets import filled
+from sigmine.errors import OptionError
+from sigmine.read.layouts.slots import continued_by
 from sigmine.read.parts import TablePart
 from sigmine.read.reading import Evidence, Reading, Roles
-from sigmine.read.source import Source
-from sigmine.wording import find_column, listing, option, plural, quote
+from sigmine.wording import listing, option, options, quote
 
-
-def evidence(part: TablePart, reading: Reading) -> Evidence | None:
-    """A column that is named like an order and repeats, and one named like an item."""
-    names = part.names()
-    orders, items = _candidates(names, reading)
-    if reading.options.names:
-        return None
-    if orders and items:
-        cells = part.columns[names.index(orders[0])]
-        if len(names) == 2 or reading.like:
-            return as_given(part, reading)
-        if not cells.repeats(~cells.blanks()):
-            return None
-        # Unlike a column such as `visit`, with the values first and second.
-        if len(orders) == len(items) == 1 and len(cells.values) > min(part.rows // 50, 100):
-            return as_given(part, reading)
-    elif len(names) == 2 and _may_be_orders(part, names[0], orders):
-        orders, items = names[:1], names[1:]
-    else:
-        return None
-    return Evidence(
-        "long",
-        doubt=f"may be a table or order lines, since {quote(orders[0])} repeats. Pass "
-        f"{option('layout', 'table')}, or {option('id_column', orders[0])} "
-        f"{option('item_column', items[0])}"
-        f"{f' (or {listing(items[1:])})' if items[1:] else ''}.",
-    )
+_SAMPLE_LINES = 20_000
+_FEW_COLUMNS = 5
 
 
 def as_given(part: TablePart, reading: Reading) -> Evidence:
-    """The columns of what is known to be order lines."""
-    names = part.names()
-    orders, items = _candidates(names, reading)
+    """The columns of what is known to hold items, a line for each or a line for each basket."""
+    names, roles = part.names(), reading.roles
+    items = list(roles.items) or named.item_columns(names)
+    orders = list(roles.order) or [n for n in named.order_columns(names) if n not in roles.items]
+    if reading.layout != "long" and (roles.items[1:] or roles.lists.keys() & roles.items):
+        repeated = [name for name in orders[:1] if roles.order or _repeats(*part.pick([name]))]
+        found = Roles(roles.order or repeated or continued_by(part, items), items)
+        return Evidence(found.layout, found)
     if len(names) == 2:
         orders = orders or [name for name in names if name not in items][:1]
         items = items or [name for name in names if name not in orders][-1:]
-    if len(orders) != 1 or len(items) != 1 or orders == items:
+    if (
+        not (roles.order or len(orders) == 1)
+        or not (roles.items or len(items) == 1)
+        or (set(orders) & set(items))
+    ):
         raise OptionError(
             f"Order lines need {option('id_column')} and a different {option('item_column')}. "
             f"{reading.name} has {listing(names, 8)}."
         )
-    return Evidence("long", Roles(orders, items))
+    note = ""
+    if len(orders) == 1 and (days := _day_within(_sample(part), orders[0])):
+        note = (
+            f"Each {quote(orders[0])} is one basket, though its lines differ in {quote(days[0])}. "
+            f"For a basket a visit, pass {option('id_column', orders + days)}."
+        )
+    return Evidence("long", Roles(orders, items), note)
 
 
-def _candidates(names: list[str], reading: Reading) -> tuple[list[str], list[str]]:
-    """The columns that may hold the order, and those that may hold the item."""
-    given, like = reading.options, reading.like
-    orders = order_columns(names)
-    items = item_columns(names) if orders or reading.layout or given.id_column else []
-    if like and like.roles.order and {*like.roles.order, *like.roles.items} <= set(names):
-        orders, items = list(like.roles.order), list(like.roles.items)
-    if given.id_column is not None:
-        orders = [names[find_column(given.id_column, names, reading.name)]]
-    if given.item_column is not None:
-        items = [names[find_column(given.item_column, names, reading.name)]]
-    return orders, items
+def by_names(part: TablePart, reading: Reading) -> Evidence | None:
+    """A column that is named like an order and repeats, and one named like an item."""
+    names, given = part.names(), reading.roles.order
+    orders = list(given) or named.order_columns(names)
+    items = [name for name in named.item_columns(names) if name not in given] if orders else []
+    if not items or reading.options.names:
+        return None
+    [cells] = part.pick(orders[:1])
+    if len(names) == 2 or reading.like:
+        return as_given(part, reading)
+    if not _repeats(cells):
+        return None
+    # Unlike a column such as `visit`, with the values first and second.
+    has_many = given[1:] or len(cells.values) > min(part.rows // 50, 100)
+    if (given or len(orders) == 1) and len(items) == 1 and has_many:
+        return as_given(part, reading)
+    return _doubt(given or orders[:1], items)
 
 
-def _may_be_orders(part: TablePart, name: str, orders: list[str]) -> bool:
-    """Two columns: a named identifier, or runs of keys beside words that never repeat in a run."""
-    keys, values = part.columns
-    if not keys.repeats(~keys.blanks()):
-        return False
-    if name in orders or names_identifier(name) or name.lower() in ("customer", "user"):
-        return True
-    if not isinstance(values.values, Texts) or not parse_numbers(values.values, ".", True)[1]:
-        return False
-    if not 10 < len(keys.values) == len(runs(keys.codes)):
-        return False
-    pairs = np.sort(keys.codes.astype(np.int64) << 32 | values.codes)
-    return len(runs(pairs)) > 0.8 * len(pairs)
+def by_shape(part: TablePart, reading: Reading) -> Evidence | None:
+    """An identifier that repeats, beside values that hardly ever repeat under one identifier."""
+    names = part.names()
+    known = [name for name in names[:_FEW_COLUMNS] if named.names_holder(name)]
+    key = (reading.roles.order or known or names)[0]
+    if len(names) < 2 or reading.options.names or not _repeats(*part.pick([key])):
+        return None
+    if len(names) == 2 and named.order_columns([key]):
+        return _doubt([key], [name for name in names if name != key])
+    lines = _sample(part)
+    keys = lines.pick([key])[0].numbered()
+    in_runs = 10 < keys.max() + 1 == len(runs(keys))
+    if not (in_runs or key in known or reading.roles.order):
+        return None
+    order = list(reading.roles.order) or [key, *_day_within(lines, key)]
+    others = [name for name in names if name not in order]
+    items = _likely_items(lines, order, others, in_runs)
+    if not items or not _repeats(*lines.pick(items[:1])):
+        return None
+    is_once_each = _combinations(lines, [*order, items[0]]) > 0.8 * lines.rows
+    return _doubt(order, items) if is_once_each else None
 
 
-def group(table: Source) -> Source:
-    """One basket an order. No whole column is held as text."""
-    order, item = map(table.column, [*table.reading.roles.order, *table.reading.roles.items])
-    (orders, count), names, blanks = _number_orders(order, table), Dictionary(), 0
-    starts, items = (
-        np.append(0, count_codes(orders, count).cumsum()),
-        np.empty(table.rows, np.int32),
+def _likely_items(
+    lines: TablePart, order: Sequence[str], others: Sequence[str], in_runs: bool
+) -> list[str]:
+    """Columns named like products, with little else beside them; else the only one that varies."""
+    is_narrow = len(others) < _FEW_COLUMNS
+    items = named.product_columns(others, any_identifier=is_narrow)
+    if items and in_runs and (is_narrow or named.quantity_columns(others)):
+        return items
+    if not is_narrow:
+        return []
+    words = [name for name in others if _holds_words(*lines.pick([name]))]
+    if items:
+        return items if set(words) <= set(items) else []
+    orders = _combinations(lines, order)
+    varying = [name for name in others if _combinations(lines, [*order, name]) > orders]
+    is_alone = len(varying) == 1 and (in_runs or len(others) == 1)
+    return varying if is_alone and (varying[0] in words or named.names_holder(order[0])) else []
+
+
+def _day_within(lines: TablePart, key: str) -> list[str]:
+    """A column of dates that splits a customer's lines into visits, if there is one."""
+    if named.order_columns([key]):
+        return []
+    for name, cells in zip(lines.names(), lines.columns, strict=True):
+        if name != key and (cells.are_dates or looks_like_date(cells.text_at(0))):
+            visits = _combinations(lines, [key, name])
+            if _combinations(lines, [key]) < visits and _repeats(cells):
+                return [name]
+    return []
+
+
+def _doubt(order: Sequence[str], items: Sequence[str]) -> Evidence:
+    given = options(id_column=order[0] if len(order) == 1 else list(order), item_column=items[0])
+    others = f" The items may also be in {listing(items[1:])}." if items[1:] else ""
+    return Evidence(
+        "long",
+        doubt=f"may be a table or order lines, since {quote(order[0])} repeats. Pass "
+        f"{option('layout', 'table')} for a table, or {given} for order lines.{others}",
     )
-    first_lines, free, line = np.empty(count, np.int64), starts.copy(), 0
-    first_lines[orders[::-1]] = np.arange(table.rows, dtype=np.uint32)[::-1]  # the last write stays
-    for cells in item.pieces():
-        these = orders[line : (line := line + len(cells.codes))]
-        place_items(free, these, recode(cells.codes, names.add_texts(cells.texts())), items)
-        blanks += cells.counts()[cells.blanks()].sum()
-    how = f"{table.description}, {quote(item.name)} by {quote(order.name)}"
-    source = replace(
-        table, origin=table.origin._replace(description=how), id_column=order, line_orders=orders
-    )
-    source = source.without(item.name).take(first_lines)
-    if blanks:
-        source = source.noting(f"No item is named on {plural(blanks, 'order line')}.")
-    return filled(source, without_zero_decimals(names.values()).tolist(), starts, items)
 
 
-def _number_orders(column: StoredColumn, table: Source) -> tuple[NDArray[np.uint32], int]:
-    """Each line's order, and the number of orders."""
-    known, orders, line = Dictionary(), np.empty(table.rows, np.uint32), 0
-    for cells in column.pieces():
-        if (blank := cells.blanks()).any():
-            place = table.place(line + cells.first_row(blank))
-            raise DataError(f"{place}: column {quote(column.name)} names no order.")
-        codes = recode(cells.codes, known.add_texts(without_zero_decimals(cells.texts())))
-        orders[line : (line := line + len(codes))] = codes
-    return orders, len(known)
+def _sample(part: TablePart) -> TablePart:
+    return part if part.rows <= _SAMPLE_LINES else part.first_rows(_SAMPLE_LINES)
+
+
+def _repeats(cells: Cells) -> bool:
+    return cells.repeats(~cells.blanks())
+
+
+def _holds_words(cells: Cells) -> bool:
+    values = cells.values
+    is_text = isinstance(values, Texts) and not looks_like_date(cells.text_at(0))
+    return is_text and 2 * parse_numbers(cells.texts(), ".", True)[1] > len(values)
+
+
+def _combinations(lines: TablePart, names: Sequence[str]) -> int:
+    keys = np.zeros(lines.rows, np.int64)
+    for cells in lines.pick(names):
+        keys = np.unique(keys << 32 | cells.numbered(), return_inverse=True)[1]
+    return int(keys.max()) + 1

@@ -8,13 +8,13 @@ import numpy as np
 
 from sigmine.columns.cells import Cells
 from sigmine.columns.markers import MARKERS
-from sigmine.columns.names import names_identifier, names_order_lines, names_slots
+from sigmine.columns.names import names_code, names_identifier, names_order_lines, numbered_series
 from sigmine.columns.store import Declaration, Store, StoredColumn
 from sigmine.columns.texts import Texts
 from sigmine.errors import DataError
 from sigmine.read.layouts import blank_rows
 from sigmine.read.layouts.head import NUMBER, Head, commonest
-from sigmine.read.layouts.header import count_titles
+from sigmine.read.layouts.header import count_titles, find_stacked_header
 from sigmine.read.layouts.totals import without_totals
 from sigmine.read.parts import Origin, Places, TablePart, check_size
 from sigmine.read.reading import Reading
@@ -26,13 +26,16 @@ def lines_are_columns(head: Head, delimiter: str, has_header: bool) -> bool:
     """Whether the lines are a table, sound or broken."""
     if delimiter == " ":
         return _spaced_lines_are_columns(head, has_header)
+    if has_header and find_stacked_header(head)[1] > 1:
+        return True
     head = head[has_header and count_titles(head) :]
     first, body = head.rows[0], head[1:]
     if not body.rows or (has_header and names_order_lines(first)):
         return True
-    if names_slots(first) and not body.has_gaps and body.repeat_share < 0.2:
-        return not body.values_wander
     starts_with_data = not has_header or head.data_share > 0
+    is_numbered = not starts_with_data and numbered_series(first) and len(first) >= body.width
+    if is_numbered or head.separators:
+        return True
     width, regularity = commonest(head.sizes if starts_with_data else body.sizes)
     if regularity >= 0.9:
         return not _is_padding(head, starts_with_data, width > 1 and regularity == 1)
@@ -111,12 +114,23 @@ def join(parts: Iterable[TablePart], reading: Reading) -> Source:
         rows, origin = rows + part.rows, origin.then(part.origin)
         check_size(rows, rows * (8 if reading.layout == "long" else len(columns)), reading.name)
     table = Source(reading, origin, rows, list(columns.values()), places)
-    if reading.options.id_column is not None:
-        table = replace(table, id_column=(column := table.column(reading.options.id_column)))
-        column.declared = Declaration("ignored")
-    else:
-        table = replace(table, id_column=labels if part.row_labels else _identifier(table))
+    given = [] if reading.roles.items else reading.options.id_columns
+    _declare(table, [table.column(name).name for name in given])
+    labelled = labels if part.row_labels else _identifier(table)
+    table = replace(table, id_column=table.column(given[0]) if given else labelled)
     return blank_rows.settle(table, np.concatenate(blanks), list(file_ends.values()))
+
+
+def _declare(table: Source, identifiers: Sequence[str]) -> None:
+    """What the roles say of the columns."""
+    roles = table.reading.roles
+    for column in table.columns:
+        if column.name in roles.lists:
+            column.declared = Declaration("list", separator=roles.lists[column.name])
+        elif column.name in (*identifiers, roles.count):
+            column.declared = Declaration("ignored")
+        elif column.name in roles.beside and names_code(column.name):
+            column.declared = Declaration("text")
 
 
 def _identifier(table: Source) -> StoredColumn | None:

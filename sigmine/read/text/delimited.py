@@ -1,6 +1,6 @@
 """Reads delimited text, as a table or as baskets."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 import numpy as np
@@ -9,19 +9,24 @@ from sigmine.columns.cells import Cells, tidy
 from sigmine.columns.dictionary import ColumnCoder, Dictionary
 from sigmine.columns.names import names_slots
 from sigmine.columns.records import Records
-from sigmine.errors import DataError
+from sigmine.columns.texts import Texts
+from sigmine.errors import DataError, OptionError
+from sigmine.read.layouts.baskets import has_label_header
 from sigmine.read.layouts.choice import lines_are_baskets
 from sigmine.read.layouts.head import Head, commonest
 from sigmine.read.layouts.header import find_header
 from sigmine.read.parts import BasketPart, Origin, Part, Places, TablePart
 from sigmine.read.reading import Reading
+from sigmine.read.text import short_lines
 from sigmine.read.text.decoding import Utf8Blocks
 from sigmine.read.text.dialect import DELIMITERS, find_delimiter, usual_decimal
 from sigmine.read.text.names_file import read_names
 from sigmine.read.text.record_stream import RecordStream
+from sigmine.read.text.spmf import WithoutNames
 from sigmine.wording import option, plural
 
 _PART_BYTES_A_ROW = 48  # bounds the rows of a part, each of which has a line number
+_MOST_ADDED_FIELDS = 2**24  # to the short lines of one block
 
 
 def text_parts(
@@ -29,8 +34,8 @@ def text_parts(
 ) -> Iterator[Part]:
     """Given an origin, the text was made here, as comma-separated UTF-8."""
     decoded = Utf8Blocks(blocks, "utf-8" if origin else reading.options.encoding)
-    text = RecordStream(name, decoded)
-    delimiter = "," if origin else find_delimiter(text.start, reading)
+    text = RecordStream(name, spmf := WithoutNames(decoded))
+    delimiter = "," if origin else " " if spmf.names else find_delimiter(text.start, reading)
     batches = text.records(delimiter)
     if (first := next(filter(len, batches), None)) is None:
         raise DataError(f"{name} is empty.")
@@ -44,8 +49,11 @@ def text_parts(
     )
     if head.has_suffix("idi") and not reading.layout:
         origin, reading = origin._replace(layout="long"), reading._replace(layout="long")
-    split = _basket_parts if lines_are_baskets(head, delimiter, reading) else _table_parts
-    for part in split(head, first, batches, reading, origin):
+    if lines_are_baskets(head, delimiter, reading):
+        parts = _basket_parts(head, first, batches, reading, origin, spmf.names)
+    else:
+        parts = _table_parts(head, first, batches, reading, origin, text)
+    for part in parts:
         if decoded.encoding and not decoded.encoding.lower().startswith("utf-8"):
             described = f"{origin.description}, {decoded.encoding}"
             part = part._replace(origin=part.origin._replace(description=described))
@@ -53,9 +61,21 @@ def text_parts(
 
 
 def _basket_parts(
-    head: Head, first: Records, rest: Iterator[Records], reading: Reading, origin: Origin
+    head: Head,
+    first: Records,
+    rest: Iterator[Records],
+    reading: Reading,
+    origin: Origin,
+    names: Mapping[str, str],
 ) -> Iterator[Part]:
-    if names_slots(head.rows[0]):
+    like, top = reading.like, head.rows[0]
+    was_labelled = like and like.roles.order and not like.roles.items
+    is_labelled = bool(reading.options.id_columns or was_labelled)
+    if reading.options.id_columns not in ((), (1,), ("1",), ("c1",), (top[0],)):
+        raise OptionError(
+            f"Only a line's first field can name its basket: {option('id_column', 1)}."
+        )
+    if (names_slots(top) and not head.data_share) or (is_labelled and has_label_header(head)):
         place = f"{head.name}, line {head.lines[0]}"
         origin = origin.noting(f"{place} was read as a header, not as a basket.")
         first.skip(1)
@@ -70,12 +90,29 @@ def _basket_parts(
             if (held := held + sizes[-1].nbytes + items[-1].nbytes) >= reading.part_bytes:
                 break
         values = tidy(dictionary.values(unquote=True))
+        if names:
+            values = tidy(Texts.of(names.get(value, value).strip() for value in values.tolist()))
         starts = np.concatenate(sizes).cumsum()
-        yield BasketPart(origin, values, starts, np.concatenate(items), np.concatenate(blanks))
+        part = BasketPart(origin, values, starts, np.concatenate(items), np.concatenate(blanks))
+        yield _with_labels(part) if is_labelled else part
+
+
+def _with_labels(part: BasketPart) -> BasketPart:
+    """Take each line's first field for its label."""
+    labels = Cells(part.values, part.items[part.starts[:-1]].view(np.uint32)).without_unused()
+    rest = Cells(part.values, np.delete(part.items, part.starts[:-1]).view(np.uint32))
+    rest, starts = rest.without_unused(), part.starts - np.arange(len(part.starts))
+    items = rest.codes.astype(np.int32)
+    return part._replace(values=rest.texts(), starts=starts, items=items, row_labels=labels)
 
 
 def _table_parts(
-    head: Head, first: Records, rest: Iterator[Records], reading: Reading, origin: Origin
+    head: Head,
+    first: Records,
+    rest: Iterator[Records],
+    reading: Reading,
+    origin: Origin,
+    text: RecordStream,
 ) -> Iterator[Part]:
     options = reading.options
     if declared := read_names(options.names, options.encoding) if options.names else {}:
@@ -85,24 +122,40 @@ def _table_parts(
         origin = origin.noting(*notes)
     first.skip(skipped)
     width = len(names)
-    padded = max(width, commonest(head.sizes[skipped:] or [width])[0])
+    padded = max(width, commonest(head.sizes[skipped:] or [width])[0], *head.sizes[:skipped][-1:])
+
+    def misfit(line: int, size: int) -> DataError:
+        expected = plural(width if size <= padded else padded, "field")
+        advice = f" If the lines are baskets, pass {option('layout', 'baskets')}."
+        advice *= not reading.layout and head.values_wander
+        return DataError(
+            f"{head.name}, line {line}: expected {expected} but found {size:,}.{advice}"
+        )
+
     for opening in chain([first], rest):
-        coder, lines, blanks = ColumnCoder(width), [], []
+        coder, lines, blanks, short = ColumnCoder(width), [], [], [np.empty((2, 0), np.int64)]
         for records in chain([opening], rest):
-            if misfit := records.square(width, padded):
-                line, size = misfit
-                advice = f" If the lines are baskets, pass {option('layout', 'baskets')}."
-                raise DataError(
-                    f"{head.name}, line {line}: expected "
-                    f"{plural(width if size == padded else padded, 'field')} but found {size:,}."
-                    + advice
-                    * (not reading.layout)
-                )
+            sizes = records.sizes()
+            rows = np.flatnonzero(sizes < width)
+            if len(rows) and not declared and len(rows) * width < _MOST_ADDED_FIELDS:
+                short.append(np.array([rows + coder.rows, sizes[rows]]))
+                records.widen(width)
+            if found := records.square(width, padded):
+                raise misfit(*found)
             blanks.append(records.blanks() + coder.rows)
             coder.add(records)
             lines.append(records.lines())
             if max(coder.nbytes, coder.rows * _PART_BYTES_A_ROW) >= reading.part_bytes:
                 break
         columns = [Cells(tidy(values), codes) for values, codes in coder.finish()]
-        places = Places(head.name, "line", np.concatenate(lines))
-        yield TablePart(origin, names, columns, places, declared, blanks=np.concatenate(blanks))
+        places = Places(head.name, "line", numbers := np.concatenate(lines))
+        part = TablePart(origin, names, columns, places, declared, blanks=np.concatenate(blanks))
+        rows, sizes = np.concatenate(short, axis=1)
+        if len(rows) and not names_slots(names[-2:]):
+            is_cut_off = text.ends_mid_line and rows[0] == part.rows - 1
+            if (
+                wrong := 0 if is_cut_off else short_lines.first_misfit(part, rows, sizes)
+            ) is not None:
+                raise misfit(numbers[rows[wrong]], sizes[wrong])
+            part = part._replace(origin=origin.noting(short_lines.note(part, rows)))
+        yield part

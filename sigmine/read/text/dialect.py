@@ -1,12 +1,21 @@
 """The delimiter of a text file, and the decimal mark that goes with it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from sigmine.options.reading import DecimalMark
 from sigmine.read.reading import Reading
+from sigmine.read.text.record_stream import WHOLE_LINES
 
-DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
+DELIMITERS = {
+    ",": "comma",
+    ";": "semicolon",
+    "\t": "tab",
+    "|": "pipe",
+    " ": "space",
+    WHOLE_LINES: "line",
+}
 
 _SAMPLE_BYTES, _SAMPLE_LINES = 2**14, 100
 # Numbers that can be read in one way only: not three digits after a mark that could group them.
@@ -20,17 +29,34 @@ def find_delimiter(text: bytes, reading: Reading) -> str:
         return hint[1].decode()
     sample = text[:_SAMPLE_BYTES].replace(b"\0", b"").decode(errors="ignore")
     lines = [line.strip() for line in sample.splitlines()[:_SAMPLE_LINES]]
-    spread = {mark: sum(mark in line for line in lines) for mark in DELIMITERS}
+    if all(re.fullmatch(r"\[.*\]", line) for line in lines[1:-1] or lines or [""]):
+        return WHOLE_LINES
+    bare = [re.sub(r'"[^"]*"', "q", line) for line in sample.splitlines()[:_SAMPLE_LINES] if line]
+    if _squareness("::", bare) == 1:
+        return "::"
+    spread = {mark: sum(mark in line for line in lines) for mark in ",;\t| "}
     # A mark on hardly any lines is part of some value. Spaces separate only if nothing else does.
     marks = [mark for mark in ",;\t|" if spread[mark] > max(spread.values()) / 20]
     if not marks:
+        if rare := [m for m in "$^~" if _squareness(m, bare) == 1 and bare[0][1:].count(m) > 1]:
+            return rare[0]
         return " " if _splits_at_spaces(lines, reading) else ","
+    # Of marks that give every line as many fields, the one least likely to be part of a value.
+    square = max((m for m in "\t;|," if m in marks), key=lambda mark: _squareness(mark, bare))
+    if _squareness(square, bare) >= 0.9:
+        return square
     if marks[1:]:  # the library takes longer to import than a small file takes to mine
         from clevercsv.consistency import ConsistencyDetector
 
         if (found := ConsistencyDetector().detect("\n".join(lines), marks)) and found.delimiter:
             return found.delimiter
     return max(marks, key=spread.__getitem__)
+
+
+def _squareness(mark: str, lines: Sequence[str]) -> float:
+    """The largest share of the lines that have the mark equally often. The last may be cut off."""
+    counts = Counter(line.count(mark) for line in lines[:-1] or lines)
+    return max((n for count, n in counts.items() if count), default=0) / max(counts.total(), 1)
 
 
 def _splits_at_spaces(lines: Sequence[str], reading: Reading) -> bool:

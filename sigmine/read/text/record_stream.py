@@ -20,7 +20,7 @@ class RecordStream:
 
     def __init__(self, name: str, blocks: Iterable[bytes]) -> None:
         self._name, self._blocks, self._line = name, iter(blocks), 1
-        self._ended, self.start = False, b""
+        self._ended, self.start, self.ends_mid_line = False, b"", False
         # Enough lines for a title, a header and some rows, however wide they are.
         while not self._ended and len(self.start) < MAX_LINE_BYTES // 4:
             self.start = self._extended(self.start)
@@ -30,8 +30,14 @@ class RecordStream:
     def records(self, delimiter: str) -> Iterator[Records]:
         text = re.sub(rb"(?i)\Asep=[^\r\n]*", b"", self.start)  # a spreadsheet's hint
         while True:
+            if delimiter[1:]:
+                text = text.replace(delimiter.encode(), WHOLE_LINES.encode())
+            if self._ended and text[-1:] not in b"\r\n":
+                self.ends_mid_line = True
             try:
-                records = Records(text, delimiter, self._line, self._ended)
+                records = Records(
+                    text, WHOLE_LINES if delimiter[1:] else delimiter, self._line, self._ended
+                )
             except MalformedTextError as error:
                 raise self._error(*error.args) from None
             if len(records) or len(records.blanks()):

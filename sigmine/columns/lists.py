@@ -1,0 +1,109 @@
+"""Cells that hold several items: the evidence for them, and their items."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from sigmine.columns.baskets import Baskets
+from sigmine.columns.cells import Cells, tidy
+from sigmine.columns.dictionary import Dictionary
+from sigmine.columns.rows import take_baskets
+from sigmine.columns.texts import Texts
+
+STORED = "\x01"  # follows each item of a list that was stored as one
+BRACKETS = "[]"  # stands for the separator of ['a', 'b'], {a,b} and the like
+MARKS = "|;,"
+
+_SAMPLE = 2000
+_MAY_BE_LIST = re.compile(rb"[\x01|;,[{]")
+_IN_BRACKETS = re.compile(r"""(?s)\[.*\]|\{.*\}|\((['"].*)?\)""")
+_NO_ITEMS = re.compile(
+    r"""(?s).+[\[{]['"\d[{].*|.*['"] ?:.*|.[-\d]*\.\d.*"""
+)  # nests, keys, vectors
+_INTERVAL = re.compile(r".-?(\d+|inf), ?-?(\d+|inf).")
+_NUMBER = re.compile(r"\D{0,2}(\d+(,\d+)?|\d{1,3}(,\d{3})+(\.\d+)?|\d{1,3}(\.\d{3})+,\d+)\D{0,2}")
+_QUOTED_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[\\'\"nt])")
+
+
+def sample(cells: Cells) -> list[str]:
+    """Some distinct values from all over the column, or none where no cell can be a list."""
+    values = cells.values
+    if not isinstance(values, Texts):
+        return []
+    return [
+        *set(values.take(np.arange(0, len(values), len(values) // _SAMPLE + 1)).tolist()) - {""}
+    ]
+
+
+def may_hold_lists(cells: Cells) -> bool:
+    return isinstance(cells.values, Texts) and bool(
+        _MAY_BE_LIST.search(cells.values.data, 0, 2**20)
+    )
+
+
+def find_separator(values: Sequence[str], marks: Iterable[str] = MARKS) -> str:
+    """What joins the items of these distinct cells, if they plainly are lists."""
+    if (form := own_form(values)) != BRACKETS:
+        return form or next((mark for mark in marks if _joins_items(mark, values)), "")
+    if all(map(_INTERVAL.fullmatch, values)) or any(map(_NO_ITEMS.fullmatch, values)):
+        return ""
+    return BRACKETS if any(re.search("""[,'"]""", value) for value in values) else ""
+
+
+def own_form(values: Sequence[str]) -> str:
+    """The separator of cells that show by themselves that they are lists."""
+    if any(STORED in value for value in values):
+        return STORED
+    is_bracketed = [bool(_IN_BRACKETS.fullmatch(value)) for value in values if len(value) > 4]
+    return BRACKETS if is_bracketed and all(is_bracketed) else ""
+
+
+def likeliest_mark(values: Sequence[str]) -> str:
+    """For cells that are said to be lists. A comma is the likeliest to be part of an item."""
+    return next((mark for mark in MARKS if any(mark in value for value in values)), ",")
+
+
+def _joins_items(mark: str, values: Sequence[str]) -> bool:
+    """Items come first in one cell and later in another, unlike a surname, a town or a heading."""
+    lists = [[item.strip() for item in value.split(mark) if item.strip()] for value in values]
+    lists = [items for items in lists if items]
+    if mark == "," and (
+        len(set(map(len, lists))) < 2
+        or sum(bool(_NUMBER.fullmatch(value)) for value in values) > 0.9 * len(values) - 1
+    ):
+        return False
+    firsts = Counter(items[0] for items in lists)
+    later = {item for items in lists for item in items[1:] if item != items[0]}
+    several = sum(len(items) > 1 for items in lists)
+    wandering = sum(count for item, count in firsts.items() if item in later)
+    return several > 1 and len(later) > 1 and wandering >= max(len(lists) / 4, 2)
+
+
+def split(cells: Cells, separator: str, names: Dictionary) -> Baskets:
+    """Each row's items, as codes among `names`. They may be blank, and may repeat."""
+    is_bracketed = separator == BRACKETS
+    starts, items = names.add_lists(
+        cells.texts(), b"," if is_bracketed else separator.encode(), is_bracketed
+    )
+    if len(starts) - 1 == len(cells.codes) and (cells.codes[1:] > cells.codes[:-1]).all():
+        return Baskets(starts, items)
+    return Baskets(*take_baskets(starts, items, cells.codes.astype(np.int64)))
+
+
+def item_texts(names: Dictionary, separators: Iterable[str]) -> Texts:
+    """The names that `split` gathered, tidied, and without the escapes of a quoted string."""
+    texts = names.values()
+    if BRACKETS in separators and b"\\" in texts.data:
+        texts = Texts.of(map(_unescaped, texts.tolist()))
+    return tidy(texts)
+
+
+def _unescaped(text: str) -> str:
+    plain = _QUOTED_ESCAPE.sub(lambda found: ast.literal_eval(f"'{found[0]}'"), text)
+    with suppress(UnicodeError):  # JSON writes a rare character as two
+        plain = plain.encode("utf-16", "surrogatepass").decode("utf-16")
+    return plain
