@@ -69,7 +69,8 @@ def test_ctarone_speaks_of_products(samples):
     )
 
 
-def test_the_items_read_are_those_of_the_file():
+def test_the_items_read_are_those_of_the_file(samples):
+    assert sigmine.holdout(samples / "orders.csv", with_="date").data["items"] == 30 + 3
     old = [["a", "b"], ["c"]] * 20
     new = [["a", "b"], *([f"new {k}"] for k in range(9))]
     assert "10 rows, 11 items" in said(sigmine.evaluate(sigmine.mine(old), new))
