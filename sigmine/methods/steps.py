@@ -38,9 +38,9 @@ def describe_labels(allowance: Allowance, dataset: Dataset) -> dict[str, Any]:
 
 def count_items(source: Source, codebook: Codebook) -> int:
     """The items in these rows, known to the codebook or not. Ranges are the codebook's."""
-    in_baskets = source.baskets.counts(len(source.item_names)) if source.baskets else []
+    counts = source.baskets.counts(len(source.item_names)) if source.baskets else np.zeros(0)
     present = [column for column in codebook.columns if column.name in source.column_names]
-    return int(np.count_nonzero(in_baskets)) + sum(
+    return int(np.count_nonzero(counts)) + sum(
         len(source.labels(column.name)[1]) if column.kind == "text" else len(column.item_names)
         for column in present
     )
