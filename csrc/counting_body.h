@@ -62,7 +62,7 @@ SM_TARGET static void SM_NAME(pack_lanes)(const sm_matrix *source, const uint64_
             const uint32_t *lane = from.bits + w * from.stride + group;
             for (uint64_t rest = keep[group / 64]; rest; rest >>= WIDTH, lane += WIDTH) {
                 const uint32_t mask = rest & ((1u << WIDTH) - 1);
-                store_chosen(next, AT(words_t, lane), mask);
+                store_chosen(next, lane, mask);
                 next += __builtin_popcount(mask);
             }
         }

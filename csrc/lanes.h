@@ -92,9 +92,9 @@ SM_INLINE uint32_t lane_mask(ints_t truth) {
 }
 
 /* Stores the lanes of `mask` side by side. May write a whole vector. */
-SM_INLINE void store_chosen(uint32_t *out, words_t values, uint32_t mask) {
+SM_INLINE void store_chosen(uint32_t *out, const uint32_t *values, uint32_t mask) {
 #if SM_SET == SM_AVX512
-    AT(words_t, out) = (words_t)_mm512_maskz_compress_epi32(mask, (__m512i)values);
+    AT(words_t, out) = (words_t)_mm512_maskz_compress_epi32(mask, (__m512i)AT(words_t, values));
 #else
     for (; mask; mask &= mask - 1) *out++ = values[__builtin_ctz(mask)];
 #endif

@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from sigmine.methods.ctarone.result import Combination as Combination
     from sigmine.methods.ctarone.result import Combinations as Combinations
     from sigmine.methods.ctarone.run import ctarone as ctarone
+    from sigmine.methods.findings.result import Finding as Finding
+    from sigmine.methods.findings.result import Findings as Findings
+    from sigmine.methods.findings.run import findings as findings
     from sigmine.methods.inspect.run import Inspection as Inspection
     from sigmine.methods.inspect.run import inspect as inspect
     from sigmine.methods.itemsets.result import Itemset as Itemset
@@ -31,6 +34,8 @@ if TYPE_CHECKING:
 _NAMES = {
     "ctarone.result": ("Combination", "Combinations"),
     "ctarone.run": ("ctarone",),
+    "findings.result": ("Finding", "Findings"),
+    "findings.run": ("findings",),
     "inspect.run": ("Inspection", "inspect"),
     "itemsets.result": ("Itemset", "ItemsetList"),
     "itemsets.run": ("itemsets",),

@@ -89,14 +89,27 @@ def stratified(tables):
 @cache
 def grouped(rows, x, y, strata, groups):
     """The score test with groups as the units, row by row."""
-    centred = []  # each row's group, x, y and weight
+    centred, even_squares = [], 0  # each row's group, x, y and weight
     for stratum in (rows & stratum for stratum in strata if rows & stratum):
         mean_x, mean_y = ((stratum & side).bit_count() / stratum.bit_count() for side in (x, y))
         members = [r for r in range(len(groups)) if stratum >> r & 1]
-        count = len({groups[r] for r in members})
-        weight = sqrt(count / (count - 1)) if count > 1 else 1
+        sizes = Counter(groups[r] for r in members)
+        even = sqrt(len(sizes) / max(len(sizes) - 1, 1))
+        jackknife = {
+            group: 1 / (even * (1 - size / len(members)))
+            if 0.1 * len(members) < size < len(members)
+            else 0
+            for group, size in sizes.items()
+        }
+        even_squares += len(members) * even**2
         centred += [
-            (groups[r], (x >> r & 1) - mean_x, (y >> r & 1) - mean_y, weight) for r in members
+            (
+                groups[r],
+                (x >> r & 1) - mean_x,
+                (y >> r & 1) - mean_y,
+                max(even, jackknife[groups[r]]),
+            )
+            for r in members
         ]
 
     def squared_sums(value):
@@ -112,7 +125,7 @@ def grouped(rows, x, y, strata, groups):
     cy = max(0, squared_sums(lambda x, y, w: y) - sy)
     pairs = squared_sums(lambda x, y, w: 1) - len(centred)
     floor = sx * sy / len(centred) + (cx * cy / pairs if pairs else 0)
-    floor *= sum(w * w for *_, w in centred) / len(centred)
+    floor *= even_squares / len(centred)
     variance = max(squared_sums(lambda x, y, w: w * x * y), floor)
     return Fraction(erfc(sum(x * y for _, x, y, _ in centred) / sqrt(2 * variance)) / 2)
 
@@ -179,7 +192,7 @@ class Data:
                 self.items.append(Literal(name, name, column, rows, known, bound))
         for value in () if cuts else values:
             name, rows = f"{column}={value}", rows_where(cell == value for cell in cells)
-            is_tick_box = len(values) == 1
+            is_tick_box = values == {"x"}
             self.items.append(Literal(name, name, column, rows, self.all if is_tick_box else known))
 
     def negation(self, item):

@@ -20,6 +20,12 @@ _DATA = """
 DATA is a table, baskets or order lines: one file, several read as one, or - for standard input."""
 
 COMMANDS = {
+    "findings": Command(
+        settings.FindingsSettings,
+        "List different things that the data shows.\n\nEach line is a significant rule that says "
+        "something new. With --rhs, the list is about that outcome. It tries cut points, and "
+        "allows for basket size and repeat customers." + _DATA,
+    ),
     "mine": Command(
         settings.MineSettings,
         "Find the top rules that are statistically significant.\n\nThe test allows for every rule "

@@ -29,6 +29,7 @@ class RuleQuery:
     min_lift: Fraction | None = None
     min_leverage: Fraction | None = None
     m_estimate: Fraction = Fraction(0)
+    shortest: int = 1  # the fewest items in an antecedent
     on_known_rows: bool = True  # measure on the rows where the consequent's column is known
 
     @property

@@ -110,7 +110,7 @@ class Search:
 
     def run(self, stage: str) -> bool:
         """Fill the ranking. Returns False if the time limit cut that short."""
-        shortest = 1
+        shortest = self.job.query.shortest
         while shortest <= self.job.query.maxx and (self.outcomes == OPEN).any():
             longest = self._longest_with(shortest)
             if not self._sweep(shortest, longest, f"{stage} of up to {longest + 1} items"):

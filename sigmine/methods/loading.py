@@ -8,6 +8,7 @@ from sigmine.results.base import Result
 from sigmine.results.saved import read_result
 
 _RESULTS = {
+    "findings": "findings.result:Findings",
     "mine": "rules.mined:MinedRules",
     "holdout": "rules.tested:HoldoutRules",
     "evaluate": "rules.tested:TestedRules",

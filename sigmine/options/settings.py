@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from sigmine.errors import OptionError
@@ -47,6 +48,10 @@ def _lowest(measure: str, text: str = "", metavar: str = "SHARE", check: Any = s
 
 def _correction(default: str, text: str) -> Any:
     return option(default, text, label="Correction for multiple tests", section="Error control")
+
+
+def _like(owner: type[Options], name: str, **changes: Any) -> Any:
+    return replace(owner.declared[name], **changes)
 
 
 class RunOptions(Options, section="Running"):
@@ -173,6 +178,21 @@ class MineSettings(SearchSettings):
 
     correction: SearchCorrection = _correction(
         "bonferroni", "How to allow for the number of possible rules."
+    )
+
+
+class FindingsSettings(AllowingOptions, _Limits, section="Search"):
+    """The options of `findings`."""
+
+    top: Limit = most_kept(20, "How many findings to list.")
+    maxx: int = _like(SearchSettings, "maxx")
+    negate: Literal["lhs", "rhs", "both"] | None = _like(SearchSettings, "negate")
+    correction: Literal["layered", "bonferroni"] = _like(
+        MineSettings, "correction", default="layered"
+    )
+    cuts: int = _like(ReadOptions, "cuts", default=15)
+    adjust_for: Sequence[str] = _like(
+        AllowingOptions, "adjust_for", shown=f"{BASKET_SIZE} for baskets"
     )
 
 

@@ -9,9 +9,8 @@ from sigmine.stats.fisher cimport Margins
 cdef class GroupedTest:
     cdef const int32_t[::1] strata, groups  # of each cell
     cdef size_t stratum_count
+    cdef double heaviest  # the largest weight, among all rows
     cdef Buffer memory
 
     cdef double log_p(self, const Margins *cells) noexcept nogil
-
-
-cdef double least_grouped_log_p(double count, double expected, double squares) noexcept nogil
+    cdef double least_log_p(self, double count, double expected, double squares) noexcept nogil

@@ -2,7 +2,7 @@
 """The score test that takes groups of rows, such as customers, as the independent units.
 
 Each row has the product of x and y, both less their means in its stratum, and U is a group's sum
-of those. The statistic is sum(U) / sqrt(sum(U^2)), with two guards. See docs/adjusting.md.
+of those. The statistic is sum(U) / sqrt(sum(U^2)), with three guards. See docs/adjusting.md.
 """
 
 import numpy as np
@@ -14,6 +14,8 @@ from libc.string cimport memset
 from sigmine.parallel.buffer cimport Buffer, reserve
 from sigmine.stats.fisher cimport Margins
 from sigmine.stats.normal cimport log_normal_tail
+
+cdef double LARGE_SHARE = 0.1  # of a stratum's rows
 
 cdef struct Stratum:
     int32_t rows, cover, total, groups
@@ -31,6 +33,9 @@ cdef class GroupedTest:
         self.strata, self.groups, self.memory = cells.strata, cells.groups, Buffer()
         self.stratum_count = np.max(cells.strata, initial=0) + 1
         reserve(self.memory, self.stratum_count * sizeof(Stratum))
+        rows = np.bincount(cells.of_row)
+        whole = np.bincount(cells.strata, rows)[cells.strata]
+        self.heaviest = (whole / np.maximum(whole - rows, 1))[rows < whole].max(initial=sqrt(2))
 
     cdef double log_p(self, const Margins *cells) noexcept nogil:
         """From a table for each cell: the rows of one group in one stratum."""
@@ -56,14 +61,19 @@ cdef class GroupedTest:
             return 0
 
         cdef Sums group = Sums(0, 0, 0, 0), squares = Sums(0, 0, 0, 0)
-        cdef double x
+        cdef double x, weight
         for at in range(cells.size):
             s = strata + self.strata[at]
             x = cells.cover[at] - cells.rows[at] * s.x
             group.rows += cells.rows[at]
             group.x += x
             group.y += cells.total[at] - cells.rows[at] * s.y
-            group.products += s.weight * (cells.count[at] - cells.total[at] * s.x - x * s.y)
+            weight = s.weight
+            if LARGE_SHARE * s.rows < cells.rows[at] < s.rows:
+                # The means follow a large group, such as "guest", and so all the others seem to
+                # agree. This is the jackknife's weight, which is the same for even groups.
+                weight = max(weight, s.rows / (weight * (s.rows - cells.rows[at])))
+            group.products += weight * (cells.count[at] - cells.total[at] * s.x - x * s.y)
             if at + 1 == cells.size or self.groups[at + 1] != self.groups[at]:
                 squares.rows += group.rows * (group.rows - 1)
                 squares.x += group.x * group.x
@@ -77,14 +87,13 @@ cdef class GroupedTest:
             floor += max(0.0, squares.x - x_spread) * max(0.0, squares.y - y_spread) / squares.rows
         return log_normal_tail(excess / sqrt(max(squares.products, floor * weights / rows)))
 
+    cdef double least_log_p(self, double count, double expected, double squares) noexcept nogil:
+        """A bound below ln p on all rows, given the sum of the groups' squared counts.
 
-cdef double least_grouped_log_p(double count, double expected, double squares) noexcept nogil:
-    """A bound below ln p, given the sum over the groups of each one's count, squared.
-
-    Only the terms -x mean(y) and -y mean(x) take a group's U below its count. Over all groups each
-    adds up to the expected count, and no weight exceeds sqrt(2).
-    """
-    cdef double least_root = sqrt(squares) - 2.83 * expected
-    if count <= expected:
-        return -1
-    return log_normal_tail((count - expected) / least_root) if least_root > 0 else -INFINITY
+        Only the terms -x mean(y) and -y mean(x) take a group's U below its count, and over all
+        groups each adds up to the expected count, times at most the heaviest weight.
+        """
+        cdef double least_root = sqrt(squares) - 2.001 * self.heaviest * expected
+        if count <= expected:
+            return -1
+        return log_normal_tail((count - expected) / least_root) if least_root > 0 else -INFINITY

@@ -54,7 +54,7 @@ class RuleSet(Result[Rule]):
     """Rules, best first, with all that is needed to test or apply them on new rows."""
 
     key = "rules"
-    record = Rule
+    record: ClassVar[type[Rule]] = Rule
     plotted = ("support", "confidence", "lift")
     stored: ClassVar[Sequence[str]] = (
         *("antecedent", "consequent", "log10_p", *_COUNTS, *_COMPLETE, *_EXTRAS),

@@ -14,7 +14,7 @@ from sigmine.methods.rules.measuring import MEASURES, measure, rule_tests, strat
 from sigmine.methods.rules.walker import RuleWalker
 from sigmine.parallel.runner import Runner, Stop
 
-__all__ = ["find_rules", "measure_rules", "rule_tables", "rule_tests", "stratum_tables"]
+__all__ = ["find_rules", "measure_rules", "rule_tests", "stratum_tables"]
 
 ALWAYS_MEASURED = 1000
 MOST_RULES_PER_TASK = 16_384
@@ -41,12 +41,6 @@ def find_rules(index: Index, query: RuleQuery, runner: Runner) -> tuple[Measured
     rules = Rules(antecedents, consequents)
     found = measure_rules(index, rules, runner.local, entries["log_p"] if has_tests else None)
     return found, complete and len(found) == len(rules)
-
-
-def rule_tables(
-    index: Index, antecedent: list[int], consequent: int
-) -> list[tuple[int | None, str, int, int, int, int, float]]:
-    return [test[:7] for test in rule_tests(index, antecedent, consequent) if test[7] == "plain"]
 
 
 def _further_measures(index: Index) -> list[str]:

@@ -16,7 +16,7 @@ from sigmine.methods.rules.significance cimport (
 )
 from sigmine.parallel.buffer cimport Buffer, reserve
 from sigmine.stats.fisher cimport Margins, Table
-from sigmine.stats.grouped cimport GroupedTest, least_grouped_log_p
+from sigmine.stats.grouped cimport GroupedTest
 from sigmine.stats.stratified cimport StratifiedTest, expected_count
 
 
@@ -43,9 +43,9 @@ cdef class Tester:
         """
         cdef double log_p = round_log_p(self.counter, count, cover, limit, without_last)
         cdef Groups groups
-        if self.cells is not None and log_p <= limit < 0:
+        if self.cells is not None and log_p <= limit < 0 and not self.counter.required:
             self.count_groups(&groups)
-            if least_grouped_log_p(count, self.expected(), groups.squares) > limit:
+            if self.grouped.least_log_p(count, self.expected(), groups.squares) > limit:
                 return INFINITY
         while log_p <= limit and self.counter.next_round():
             count = self.counter.count(only(self.counter.size) - 1)
