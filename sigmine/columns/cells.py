@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sigmine.columns.baskets import Baskets
 from sigmine.columns.dictionary import Dictionary
 from sigmine.columns.rows import count_codes, recode
 from sigmine.columns.texts import Texts
@@ -35,6 +36,7 @@ class Cells(NamedTuple):
     values: Texts | Floats
     codes: Codes
     are_dates: bool = False  # in seconds since 1970
+    split: tuple[Texts, Baskets] | None = None  # the items of lists that were never held as text
 
     @staticmethod
     def of_floats(numbers: Floats) -> "Cells":
@@ -128,7 +130,7 @@ class Cells(NamedTuple):
             return self
         new_codes = np.zeros(len(self.values), code_type(len(used)))
         new_codes[used] = np.arange(len(used))
-        return Cells(self.values.take(used), recode(self.codes, new_codes), self.are_dates)
+        return self._replace(values=self.values.take(used), codes=recode(self.codes, new_codes))
 
 
 def code_type(values: int) -> type[np.unsignedinteger[Any]]:

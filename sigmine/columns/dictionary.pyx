@@ -99,7 +99,7 @@ cdef class Dictionary:
                 else:
                     size += _code_separated(self, start, stop, mark, mark_size, &out[size])
                 ends[i + 1] = size
-        return starts, items[:size]
+        return starts, items[:size].copy()
 
     def values(self, bint unquote=False):
         """The value of each code, trimmed. Values that differed only in padding now repeat."""
@@ -110,29 +110,32 @@ cdef class ColumnCoder:
     """Codes square records column by column, in one byte a cell where that is enough.
 
     Past `patience` values, a column whose cells mostly differ is no longer worth hashing.
-    Each further cell then becomes a value of its own.
+    Each further cell then becomes a value of its own. The `skipped` column is left empty.
     """
 
     cdef list columns
-    cdef int64_t patience
+    cdef int64_t patience, skipped
     cdef readonly int64_t rows, nbytes
 
-    def __init__(self, int64_t width):
+    def __init__(self, int64_t width, int64_t skipped=-1):
+        self.skipped = skipped
         self.columns = [Dictionary() for _ in range(width)]
-        self.patience = max(128, HASHED_PER_TABLE // width)
+        self.patience = 128 if skipped >= 0 else max(128, HASHED_PER_TABLE // width)
 
     def add(self, Records records):
-        cdef int64_t width = len(self.columns), count = records.count
+        cdef int64_t place, width = len(self.columns), count = records.count
         cdef const Span* fields = records.fields + records.starts[0]
         cdef uint32_t[::1] codes = np.empty(count, np.uint32)
         cdef Dictionary column
         self.nbytes = 0
-        for column in self.columns:
+        for place in range(width):
+            if place == self.skipped:
+                continue
+            column = self.columns[place]
             is_hashed = column.count <= max(self.patience, self.rows // 4 * 3)
-            _code_fields(column, records.text, fields, count, width, &codes[0], is_hashed)
+            _code_fields(column, records.text, fields + place, count, width, &codes[0], is_hashed)
             _keep(column, self.rows, &codes[0], count)
             self.nbytes += column.text.size + column.starts.size + column.codes.size
-            fields += 1
         self.rows += count
 
     def finish(self):
@@ -219,19 +222,39 @@ cdef inline int64_t _code_bracketed(
     cdef const uint8_t* item
     cdef int64_t count = 0
     cdef uint8_t end
-    if stop - at > 1 and at[0] in b"[{(":
-        at, stop = at + 1, stop - 1
+    if stop - at < 2 or at[0] not in b"[{(":  # one item, such as a marker of a missing cell
+        codes[0] = _code(self, at, stop - at)
+        return at < stop
+    at, stop = at + 1, stop - 1
     while at < stop:
         if at[0] == c"," or at[0] <= c" ":
             at += 1
             continue
         end = at[0] if at[0] == QUOTE or at[0] == c"'" else c","
         item = at = at + (end != c",")
-        while at < stop and at[0] != end:
-            at += 1 + (at[0] == c"\\" and at + 1 < stop)
+        at = _next_unescaped(at, stop, end)
         codes[count] = _code(self, item, at - item)
         count, at = count + 1, at + 1
     return count
+
+
+cdef inline const uint8_t* _next_unescaped(
+    const uint8_t* at, const uint8_t* stop, uint8_t byte
+) noexcept nogil:
+    """Where the byte next stands with no backslash before it, or `stop`."""
+    cdef uint64_t mask
+    cdef int64_t slashes
+    while at < stop:
+        mask = special_bytes(at, byte)
+        at += __builtin_ctzll(mask) if mask else 63
+        if at < stop and at[0] == byte:
+            slashes = 0
+            while at[-1 - slashes] == c"\\":  # the opening bracket or quote ends the run
+                slashes += 1
+            if slashes % 2 == 0:
+                return at
+        at += 1
+    return stop
 
 
 cdef inline uint64_t _word(const uint8_t* text) noexcept nogil:

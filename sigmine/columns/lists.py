@@ -11,7 +11,7 @@ import numpy as np
 from sigmine.columns.baskets import Baskets
 from sigmine.columns.cells import Cells, tidy
 from sigmine.columns.dictionary import Dictionary
-from sigmine.columns.rows import take_baskets
+from sigmine.columns.rows import recode, take_baskets
 from sigmine.columns.texts import Texts
 
 STORED = "\x01"  # follows each item of a list that was stored as one
@@ -19,7 +19,6 @@ BRACKETS = "[]"  # stands for the separator of ['a', 'b'], {a,b} and the like
 MARKS = "|;,"
 
 _SAMPLE = 2000
-_MAY_BE_LIST = re.compile(rb"[\x01|;,[{]")
 _IN_BRACKETS = re.compile(r"""(?s)\[.*\]|\{.*\}|\((['"].*)?\)""")
 _NO_ITEMS = re.compile(
     r"""(?s).+[\[{]['"\d[{].*|.*['"] ?:.*|.[-\d]*\.\d.*"""
@@ -40,13 +39,17 @@ def sample(cells: Cells) -> list[str]:
 
 
 def may_hold_lists(cells: Cells) -> bool:
-    return isinstance(cells.values, Texts) and bool(
-        _MAY_BE_LIST.search(cells.values.data, 0, 2**20)
-    )
+    return isinstance(cells.values, Texts) and has_marks(cells.values.data[: 2**16])
+
+
+def has_marks(text: bytes) -> bool:
+    return len(text.translate(None, b"\x01|;,[{")) < len(text)
 
 
 def find_separator(values: Sequence[str], marks: Iterable[str] = MARKS) -> str:
     """What joins the items of these distinct cells, if they plainly are lists."""
+    whole = "".join(values)
+    marks = [mark for mark in marks if mark in whole]
     if (form := own_form(values)) != BRACKETS:
         return form or next((mark for mark in marks if _joins_items(mark, values)), "")
     if all(map(_INTERVAL.fullmatch, values)) or any(map(_NO_ITEMS.fullmatch, values)):
@@ -56,10 +59,10 @@ def find_separator(values: Sequence[str], marks: Iterable[str] = MARKS) -> str:
 
 def own_form(values: Sequence[str]) -> str:
     """The separator of cells that show by themselves that they are lists."""
-    if any(STORED in value for value in values):
+    if STORED in "".join(values):
         return STORED
-    is_bracketed = [bool(_IN_BRACKETS.fullmatch(value)) for value in values if len(value) > 4]
-    return BRACKETS if is_bracketed and all(is_bracketed) else ""
+    longer = [value for value in values if len(value) > 4]  # than a marker such as null
+    return BRACKETS if longer and all(map(_IN_BRACKETS.fullmatch, longer)) else ""
 
 
 def likeliest_mark(values: Sequence[str]) -> str:
@@ -85,13 +88,33 @@ def _joins_items(mark: str, values: Sequence[str]) -> bool:
 
 def split(cells: Cells, separator: str, names: Dictionary) -> Baskets:
     """Each row's items, as codes among `names`. They may be blank, and may repeat."""
-    is_bracketed = separator == BRACKETS
-    starts, items = names.add_lists(
-        cells.texts(), b"," if is_bracketed else separator.encode(), is_bracketed
-    )
-    if len(starts) - 1 == len(cells.codes) and (cells.codes[1:] > cells.codes[:-1]).all():
-        return Baskets(starts, items)
-    return Baskets(*take_baskets(starts, items, cells.codes.astype(np.int64)))
+    if cells.split:
+        texts, found = cells.split
+        starts, codes = found.starts[: len(cells.codes) + 1], found.items.view(np.uint32)
+        return Baskets(starts, recode(codes[: starts[-1]], names.add_texts(texts)).view(np.int32))
+    found = _items_of(cells.texts(), separator, names)
+    return Baskets(*take_baskets(found.starts, found.items, cells.codes.astype(np.int64)))
+
+
+class Splitter:
+    """Splits the cells of a column as they are read."""
+
+    def __init__(self, separator: str) -> None:
+        self._separator, self._names, self._pieces = separator, Dictionary(), list[Baskets]()
+
+    def add(self, cells: Texts) -> None:
+        self._pieces.append(_items_of(cells, self._separator, self._names))
+
+    def cells(self, name: str) -> Cells:
+        """The column's name stands in for the text of each cell that is not blank."""
+        found = Baskets.join(self._pieces)
+        is_filled = (np.diff(found.starts) > 0).view(np.uint8)
+        stand_in = Cells(Texts.of(["", name]), is_filled, split=(self._names.values(), found))
+        return stand_in.without_unused()
+
+
+def _items_of(texts: Texts, separator: str, names: Dictionary) -> Baskets:
+    return Baskets(*names.add_lists(texts, separator.encode(), separator == BRACKETS))
 
 
 def item_texts(names: Dictionary, separators: Iterable[str]) -> Texts:

@@ -29,7 +29,9 @@ _NO_PUNCTUATION = str.maketrans("", "", " _-.#")
 
 
 def matches(name: str, patterns: Sequence[str]) -> bool:
-    return any(name == pattern or fnmatchcase(name, pattern) for pattern in patterns)
+    return bool(patterns) and any(
+        name == pattern or fnmatchcase(name, pattern) for pattern in patterns
+    )
 
 
 def check_patterns(name: str, patterns: Sequence[str], names: Sequence[str]) -> None:

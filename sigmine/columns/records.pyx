@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memmove
 
-from sigmine.columns.texts cimport QUOTE, cleaned, is_padding
+from sigmine.columns.texts cimport QUOTE, Texts, clean, is_padding
 
 import numpy as np
 
@@ -17,6 +17,7 @@ cdef extern from "byte_mask.h" nogil:
 cdef int64_t MAX_FIELD_BYTES = read_options.MAX_FIELD_BYTES
 cdef int64_t MAX_COLUMNS = read_options.MAX_COLUMNS
 cdef bytes OVERRUN = bytes(64)  # text is loaded up to 64 bytes at a time
+cdef object NO_ROWS = np.empty(0, np.int64)
 
 cdef enum Fault:
     NONE
@@ -77,6 +78,8 @@ cdef class Records:
 
     def blanks(self):
         """For each row of blank cells, the number of records before it. A blank line is no row."""
+        if not self.blank_count:
+            return NO_ROWS
         before = _copy(self.blanks_end - self.blank_count, self.blank_count)[::-1] - self.skipped
         return before[before >= 0]
 
@@ -86,12 +89,20 @@ cdef class Records:
 
     def cells(self, Py_ssize_t record):
         """One record's fields, without padding or quotes."""
-        cdef Span* fields = self.fields + self.starts[record]
-        cdef Py_ssize_t i, count = self.starts[record + 1] - self.starts[record]
-        cdef list raw = [self.text[fields[i].start:fields[i].stop] for i in range(count)]
-        cdef int64_t[::1] starts = np.cumsum([0, *map(len, raw)], dtype=np.int64)
-        cdef bytes text = b"".join(raw)
-        return cleaned(text, &starts[0], count, True).tolist()
+        cdef int64_t first = self.starts[record], count = self.starts[record + 1] - first
+        return unquoted(self.text, self.fields + first, count, 1).tolist()
+
+    def column(self, int64_t place):
+        """Likewise one field of each record. They must all have as many."""
+        cdef int64_t width = self.starts[1] - self.starts[0] if self.count else 0
+        return unquoted(self.text, self.fields + self.starts[0] + place, self.count, width)
+
+    def narrowest(self):
+        """The fewest fields in a record."""
+        cdef int64_t record, size = MAX_COLUMNS
+        for record in range(self.count):
+            size = min(size, self.starts[record + 1] - self.starts[record])
+        return size
 
     def skip(self, Py_ssize_t count):
         """Forget the first records."""
@@ -135,6 +146,19 @@ cdef class Records:
             start += size
             self.starts[record + 1] = self.starts[record] + width
         return None
+
+
+cdef Texts unquoted(const uint8_t* text, const Span* fields, int64_t count, int64_t stride):
+    cdef int64_t i, size = 0
+    for i in range(count):
+        size += fields[i * stride].stop - fields[i * stride].start
+    cdef bytes data = bytes(size + 2), offsets = bytes(8 * (count + 1))
+    cdef uint8_t* out = data
+    cdef int64_t* ends = <int64_t*><char*>offsets
+    for i in range(count):
+        ends[i + 1] = ends[i] + clean(text, fields.start, fields.stop, True, out + ends[i])
+        fields += stride
+    return Texts(data[:ends[count]], offsets)
 
 
 cdef object _copy(const int64_t* numbers, Py_ssize_t count):
@@ -214,6 +238,7 @@ cdef int64_t _after_quote(Scan* scan, int64_t field_start, int64_t quote) noexce
     """
     cdef const uint8_t* text = scan.text
     cdef int64_t at = quote, lines = 0
+    cdef uint64_t mask
     while at > field_start and is_padding(text[at - 1]):
         at -= 1
     if at > field_start:
@@ -222,6 +247,9 @@ cdef int64_t _after_quote(Scan* scan, int64_t field_start, int64_t quote) noexce
     while at < scan.size and (text[at] != QUOTE or text[at + 1] == QUOTE):
         lines += _ends_line(text, at)
         at += 1 + (text[at] == QUOTE)
+        if at < scan.size:
+            mask = special_bytes(text + at, QUOTE)
+            at += __builtin_ctzll(mask) if mask else 63
     at += 1
     while at < scan.size and is_padding(text[at]) and not _ends_field(scan, text[at]):
         at += 1

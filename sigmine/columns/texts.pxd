@@ -16,4 +16,7 @@ cdef inline bint is_padding(uint8_t byte) noexcept nogil:
     return byte <= 32 and (byte == 32 or 9 <= byte <= 13 or byte == 0 or byte == 26)
 
 
+cdef int64_t clean(
+    const uint8_t* text, int64_t start, int64_t stop, bint unquote, uint8_t* out
+) noexcept nogil
 cdef Texts cleaned(const uint8_t* text, const int64_t* starts, Py_ssize_t count, bint unquote)

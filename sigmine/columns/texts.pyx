@@ -4,7 +4,7 @@ from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.math cimport fabs, floor, isnan
 from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memcpy
+from libc.string cimport memchr, memcpy
 
 import numpy as np
 
@@ -131,22 +131,26 @@ cdef Texts cleaned(const uint8_t* text, const int64_t* starts, Py_ssize_t count,
     cdef bytes data = _blank(starts[count]), offsets = _blank(8 * (count + 1))
     cdef uint8_t* out = data
     cdef int64_t* ends = <int64_t*><char*>offsets
-    cdef int64_t start, stop, size = 0
     cdef Py_ssize_t i
     ends[0] = 0
     with nogil:
         for i in range(count):
-            start, stop = starts[i], starts[i + 1]
-            _trim(text, &start, &stop)
-            if unquote and _is_quoted(text, start, stop):
-                start, stop = start + 1, stop - 1
-                _trim(text, &start, &stop)
-                size += _unescape(text, start, stop, out + size)
-            else:
-                memcpy(out + size, text + start, stop - start)
-                size += stop - start
-            ends[i + 1] = size
-    return Texts(data[:size], offsets)
+            ends[i + 1] = ends[i] + clean(text, starts[i], starts[i + 1], unquote, out + ends[i])
+    return Texts(data[:ends[count]], offsets)
+
+
+cdef int64_t clean(
+    const uint8_t* text, int64_t start, int64_t stop, bint unquote, uint8_t* out
+) noexcept nogil:
+    """Copy one string, and return its new size."""
+    _trim(text, &start, &stop)
+    if unquote and _is_quoted(text, start, stop):
+        start, stop = start + 1, stop - 1
+        _trim(text, &start, &stop)
+        if memchr(text + start, QUOTE, stop - start) or memchr(text + start, 13, stop - start):
+            return _unescape(text, start, stop, out)
+    memcpy(out, text + start, stop - start)
+    return stop - start
 
 
 cdef inline void _trim(const uint8_t* text, int64_t* start, int64_t* stop) noexcept nogil:
@@ -161,6 +165,8 @@ cdef inline bint _is_quoted(const uint8_t* text, int64_t start, int64_t stop) no
     if stop - start < 2 or text[start] != QUOTE or text[stop - 1] != QUOTE:
         return False
     start += 1
+    if not memchr(text + start, QUOTE, stop - 1 - start):
+        return True
     while start < stop - 1:
         if text[start] == QUOTE:
             start += 1

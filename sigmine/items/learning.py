@@ -213,7 +213,8 @@ def _merge_cases(words: Iterable[str], counts: Iterable[int]) -> list[str]:
 
 
 def _case_notes(words: Sequence[str], subject: str) -> list[str]:
-    if len(set(map(fold, words))) == len(words):
+    whole = "".join(words)
+    if fold(whole) == whole or len(set(map(fold, words))) == len(words):
         return []
     counts = Counter(map(fold, words))
     alike = sorted((word for word in words if counts[fold(word)] > 1), key=fold)

@@ -38,7 +38,7 @@ class InspectionPage(Page):
         if columns := found["columns"]:
             yield _column_table(columns[:MAX_COLUMNS])
             if len(columns) > MAX_COLUMNS:
-                yield f"The first {MAX_COLUMNS} of {len(columns):,} columns; --format json has all."
+                yield f"The first {MAX_COLUMNS} of {len(columns):,} columns. JSON has them all."
 
 
 def _column_table(columns: list[dict[str, Any]]) -> Columns:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sigmine.columns.lists import BRACKETS, find_separator
+from sigmine.columns.lists import BRACKETS, find_separator, has_marks
 from sigmine.columns.records import Records
 from sigmine.errors import DataError
 
@@ -37,6 +37,8 @@ class Head:
         return Head(name, rows, sizes, records.lines()[: len(rows)].tolist())
 
     def __getitem__(self, some: slice) -> "Head":
+        if not some.start and some.stop is None:
+            return self  # with what is known about it
         return Head(self.name, self.rows[some], self.sizes[some], self.lines[some])
 
     def column(self, place: int) -> list[str]:
@@ -89,6 +91,8 @@ class Head:
     def separators(self) -> dict[int, str]:
         """What joins the items in each column of lists, if the lines have a few columns."""
         if commonest(self.sizes)[1] < 0.9 or self.width > _FEW_COLUMNS:
+            return {}
+        if not has_marks("".join(self.values).encode()):
             return {}
         columns = [[*{*self.column(place)[1:]} - {""}] for place in range(self.width)]
         return {

@@ -6,27 +6,22 @@ from itertools import chain
 import numpy as np
 
 from sigmine.columns.cells import Cells, tidy
-from sigmine.columns.dictionary import ColumnCoder, Dictionary
+from sigmine.columns.dictionary import Dictionary
 from sigmine.columns.names import names_slots
 from sigmine.columns.records import Records
 from sigmine.columns.texts import Texts
 from sigmine.errors import DataError, OptionError
 from sigmine.read.layouts.baskets import has_label_header
 from sigmine.read.layouts.choice import lines_are_baskets
-from sigmine.read.layouts.head import Head, commonest
-from sigmine.read.layouts.header import find_header
-from sigmine.read.parts import BasketPart, Origin, Part, Places, TablePart
+from sigmine.read.layouts.head import Head
+from sigmine.read.parts import BasketPart, Origin, Part
 from sigmine.read.reading import Reading
-from sigmine.read.text import short_lines
+from sigmine.read.text.columns import TextColumns
 from sigmine.read.text.decoding import Utf8Blocks
 from sigmine.read.text.dialect import DELIMITERS, find_delimiter, usual_decimal
-from sigmine.read.text.names_file import read_names
 from sigmine.read.text.record_stream import RecordStream
 from sigmine.read.text.spmf import WithoutNames
-from sigmine.wording import option, plural
-
-_PART_BYTES_A_ROW = 48  # bounds the rows of a part, each of which has a line number
-_MOST_ADDED_FIELDS = 2**24  # to the short lines of one block
+from sigmine.wording import option
 
 
 def text_parts(
@@ -49,10 +44,11 @@ def text_parts(
     )
     if head.has_suffix("idi") and not reading.layout:
         origin, reading = origin._replace(layout="long"), reading._replace(layout="long")
+    parts: Iterator[Part]
     if lines_are_baskets(head, delimiter, reading):
         parts = _basket_parts(head, first, batches, reading, origin, spmf.names)
     else:
-        parts = _table_parts(head, first, batches, reading, origin, text)
+        parts = TextColumns(head, text, reading, origin).parts(first, batches)
     for part in parts:
         if decoded.encoding and not decoded.encoding.lower().startswith("utf-8"):
             described = f"{origin.description}, {decoded.encoding}"
@@ -104,58 +100,3 @@ def _with_labels(part: BasketPart) -> BasketPart:
     rest, starts = rest.without_unused(), part.starts - np.arange(len(part.starts))
     items = rest.codes.astype(np.int32)
     return part._replace(values=rest.texts(), starts=starts, items=items, row_labels=labels)
-
-
-def _table_parts(
-    head: Head,
-    first: Records,
-    rest: Iterator[Records],
-    reading: Reading,
-    origin: Origin,
-    text: RecordStream,
-) -> Iterator[Part]:
-    options = reading.options
-    if declared := read_names(options.names, options.encoding) if options.names else {}:
-        skipped = int(head.rows[0] == (names := list(declared)))
-    else:
-        skipped, names, notes = find_header(head, reading)
-        origin = origin.noting(*notes)
-    first.skip(skipped)
-    width = len(names)
-    padded = max(width, commonest(head.sizes[skipped:] or [width])[0], *head.sizes[:skipped][-1:])
-
-    def misfit(line: int, size: int) -> DataError:
-        expected = plural(width if size <= padded else padded, "field")
-        advice = f" If the lines are baskets, pass {option('layout', 'baskets')}."
-        advice *= not reading.layout and head.values_wander
-        return DataError(
-            f"{head.name}, line {line}: expected {expected} but found {size:,}.{advice}"
-        )
-
-    for opening in chain([first], rest):
-        coder, lines, blanks, short = ColumnCoder(width), [], [], [np.empty((2, 0), np.int64)]
-        for records in chain([opening], rest):
-            sizes = records.sizes()
-            rows = np.flatnonzero(sizes < width)
-            if len(rows) and not declared and len(rows) * width < _MOST_ADDED_FIELDS:
-                short.append(np.array([rows + coder.rows, sizes[rows]]))
-                records.widen(width)
-            if found := records.square(width, padded):
-                raise misfit(*found)
-            blanks.append(records.blanks() + coder.rows)
-            coder.add(records)
-            lines.append(records.lines())
-            if max(coder.nbytes, coder.rows * _PART_BYTES_A_ROW) >= reading.part_bytes:
-                break
-        columns = [Cells(tidy(values), codes) for values, codes in coder.finish()]
-        places = Places(head.name, "line", numbers := np.concatenate(lines))
-        part = TablePart(origin, names, columns, places, declared, blanks=np.concatenate(blanks))
-        rows, sizes = np.concatenate(short, axis=1)
-        if len(rows) and not names_slots(names[-2:]):
-            is_cut_off = text.ends_mid_line and rows[0] == part.rows - 1
-            if (
-                wrong := 0 if is_cut_off else short_lines.first_misfit(part, rows, sizes)
-            ) is not None:
-                raise misfit(numbers[rows[wrong]], sizes[wrong])
-            part = part._replace(origin=origin.noting(short_lines.note(part, rows)))
-        yield part

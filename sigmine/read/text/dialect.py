@@ -31,8 +31,10 @@ def find_delimiter(text: bytes, reading: Reading) -> str:
     lines = [line.strip() for line in sample.splitlines()[:_SAMPLE_LINES]]
     if all(re.fullmatch(r"\[.*\]", line) for line in lines[1:-1] or lines or [""]):
         return WHOLE_LINES
-    bare = [re.sub(r'"[^"]*"', "q", line) for line in sample.splitlines()[:_SAMPLE_LINES] if line]
-    if _squareness("::", bare) == 1:
+    bare = [
+        line for line in re.sub(r'"[^"\r\n]*"', "q", sample).splitlines()[:_SAMPLE_LINES] if line
+    ]
+    if "::" in sample and _squareness("::", bare) == 1:
         return "::"
     spread = {mark: sum(mark in line for line in lines) for mark in ",;\t| "}
     # A mark on hardly any lines is part of some value. Spaces separate only if nothing else does.
@@ -41,16 +43,16 @@ def find_delimiter(text: bytes, reading: Reading) -> str:
         if rare := [m for m in "$^~" if _squareness(m, bare) == 1 and bare[0][1:].count(m) > 1]:
             return rare[0]
         return " " if _splits_at_spaces(lines, reading) else ","
+    if len(marks) == 1:
+        return marks[0]
     # Of marks that give every line as many fields, the one least likely to be part of a value.
     square = max((m for m in "\t;|," if m in marks), key=lambda mark: _squareness(mark, bare))
     if _squareness(square, bare) >= 0.9:
         return square
-    if marks[1:]:  # the library takes longer to import than a small file takes to mine
-        from clevercsv.consistency import ConsistencyDetector
+    from clevercsv.consistency import ConsistencyDetector
 
-        if (found := ConsistencyDetector().detect("\n".join(lines), marks)) and found.delimiter:
-            return found.delimiter
-    return max(marks, key=spread.__getitem__)
+    found = ConsistencyDetector().detect("\n".join(lines), marks)
+    return (found and found.delimiter) or max(marks, key=spread.__getitem__)
 
 
 def _squareness(mark: str, lines: Sequence[str]) -> float:
