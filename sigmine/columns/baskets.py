@@ -22,7 +22,10 @@ class Baskets:
     def join(parts: Sequence["Baskets"]) -> "Baskets":
         if len(parts) == 1:
             return parts[0]
-        starts = np.concatenate([[0], *(np.diff(part.starts) for part in parts)]).cumsum()
+        starts, row = np.zeros(sum(len(part.starts) - 1 for part in parts) + 1, np.int64), 0
+        for part in parts:
+            np.add(part.starts, starts[row], out=starts[row : row + len(part.starts)])
+            row += len(part.starts) - 1
         return Baskets(starts, np.concatenate([part.items for part in parts]))
 
     def counts(self, items: int) -> NDArray[np.int64]:

@@ -81,7 +81,8 @@ cdef class Dictionary:
 
     def add_lists(self, Texts texts, bytes separator, bint in_brackets):
         """Where each string's items start, and their codes. In brackets, items may be quoted."""
-        cdef bytes padded = texts.data + bytes(64)
+        cdef bint is_padded = len(texts.data) >= texts.starts[texts.count] + 64
+        cdef bytes padded = texts.data if is_padded else texts.data + bytes(64)
         cdef const uint8_t* text = padded
         cdef const uint8_t* mark = separator
         cdef int64_t i, size = 0, mark_size = len(separator)
@@ -163,13 +164,14 @@ cdef int _keep(Dictionary column, int64_t rows, const uint32_t* codes, int64_t c
         column.codes.size = 0
         _keep(column, 0, &earlier[0], rows)
     cdef uint8_t* out = _extend(&column.codes, count * size)
-    for i in range(count):
-        if size == 1:
+    if size == 1:
+        for i in range(count):
             out[i] = codes[i]
-        elif size == 2:
+    elif size == 2:
+        for i in range(count):
             (<uint16_t*>out)[i] = codes[i]
-        else:
-            (<uint32_t*>out)[i] = codes[i]
+    else:
+        memcpy(out, codes, 4 * count)
     return 0
 
 

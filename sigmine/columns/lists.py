@@ -18,7 +18,7 @@ STORED = "\x01"  # follows each item of a list that was stored as one
 BRACKETS = "[]"  # stands for the separator of ['a', 'b'], {a,b} and the like
 MARKS = "|;,"
 
-_SAMPLE = 2000
+_SAMPLE = 1000
 _IN_BRACKETS = re.compile(r"""(?s)\[.*\]|\{.*\}|\((['"].*)?\)""")
 _NO_ITEMS = re.compile(
     r"""(?s).+[\[{]['"\d[{].*|.*['"] ?:.*|.[-\d]*\.\d.*"""
@@ -88,10 +88,11 @@ def _joins_items(mark: str, values: Sequence[str]) -> bool:
 
 def split(cells: Cells, separator: str, names: Dictionary) -> Baskets:
     """Each row's items, as codes among `names`. They may be blank, and may repeat."""
-    if cells.split:
+    if cells.split:  # they are renumbered in place, and so can be asked for only once
         texts, found = cells.split
         starts, codes = found.starts[: len(cells.codes) + 1], found.items.view(np.uint32)
-        return Baskets(starts, recode(codes[: starts[-1]], names.add_texts(texts)).view(np.int32))
+        recode(codes, names.add_texts(texts), codes)
+        return Baskets(starts, found.items[: starts[-1]])
     found = _items_of(cells.texts(), separator, names)
     return Baskets(*take_baskets(found.starts, found.items, cells.codes.astype(np.int64)))
 

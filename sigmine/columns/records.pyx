@@ -149,16 +149,17 @@ cdef class Records:
 
 
 cdef Texts unquoted(const uint8_t* text, const Span* fields, int64_t count, int64_t stride):
-    cdef int64_t i, size = 0
+    """Its data ends in room to overrun, and so cannot be joined to others."""
+    cdef int64_t i, size = len(OVERRUN)
     for i in range(count):
         size += fields[i * stride].stop - fields[i * stride].start
-    cdef bytes data = bytes(size + 2), offsets = bytes(8 * (count + 1))
+    cdef bytes data = bytes(size), offsets = bytes(8 * (count + 1))
     cdef uint8_t* out = data
     cdef int64_t* ends = <int64_t*><char*>offsets
     for i in range(count):
         ends[i + 1] = ends[i] + clean(text, fields.start, fields.stop, True, out + ends[i])
         fields += stride
-    return Texts(data[:ends[count]], offsets)
+    return Texts(data, offsets)
 
 
 cdef object _copy(const int64_t* numbers, Py_ssize_t count):
@@ -199,9 +200,7 @@ cdef void _split(Records records, Scan* scan) noexcept nogil:
         if not _within_limits(scan, first, field - first, at):
             return
         if _are_blank(text, first, field - first):
-            if field - first > 1 or (field > first and text[first.start] == QUOTE):
-                records.blank_count += 1
-                (records.blanks_end - records.blank_count)[0] = records.count
+            _count_blank(records, first, field - first)
             field = first
         else:
             records.first_lines[records.count] = records.next_line
@@ -212,6 +211,12 @@ cdef void _split(Records records, Scan* scan) noexcept nogil:
         scan.done, records.next_line = start, scan.line
     if _within_limits(scan, first, field - first, size) and size - start > MAX_FIELD_BYTES:
         scan.fault = LONG_FIELD
+
+
+cdef void _count_blank(Records records, const Span* fields, int64_t count) noexcept nogil:
+    if count > 1 or (count and records.text[fields.start] == QUOTE):
+        records.blank_count += 1
+        (records.blanks_end - records.blank_count)[0] = records.count
 
 
 cdef inline bint _ends_line(const uint8_t* text, int64_t at) noexcept nogil:

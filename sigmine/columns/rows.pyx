@@ -11,9 +11,9 @@ ctypedef fused NewCode:
     uint32_t
 
 
-def recode(codes, table):
+def recode(codes, table, out=None):
     """`table[codes]`, without NumPy's copy of the codes in 64 bits."""
-    recoded = np.empty(len(codes), table.dtype)
+    recoded = np.empty(len(codes), table.dtype) if out is None else out
     _recode(codes, table, recoded)
     return recoded
 
@@ -34,6 +34,17 @@ def count_codes(const Code[::1] codes, int64_t values):
         for i in range(codes.shape[0]):
             out[codes[i]] += 1
     return counts
+
+
+def first_rows(const uint32_t[::1] codes, int64_t values):
+    """The first row of each code below `values`, all of which occur."""
+    cdef int64_t row
+    rows = np.empty(values, np.int64)
+    cdef int64_t[::1] out = rows
+    with nogil:
+        for row in range(codes.shape[0] - 1, -1, -1):
+            out[codes[row]] = row
+    return rows
 
 
 def rename_items(int64_t[::1] starts, int32_t[::1] items, const int32_t[::1] table):

@@ -12,7 +12,7 @@ from sigmine.columns.cells import Cells, Flags, without_zero_decimals
 from sigmine.columns.dictionary import Dictionary
 from sigmine.columns.kinds import ColumnReader
 from sigmine.columns.markers import markers_in_text
-from sigmine.columns.rows import recode
+from sigmine.columns.rows import first_rows, recode
 from sigmine.columns.store import StoredColumn
 from sigmine.columns.texts import Texts
 from sigmine.errors import DataError
@@ -59,8 +59,7 @@ def _by_order(table: Source, source: Source, names: Dictionary) -> tuple[Source,
         if blanks := sum(int(c.counts()[c.blanks()].sum()) for c in pieces if c.blanks().any()):
             source = source.noting(f"No item is named on {plural(blanks, 'order line')}.")
     baskets = from_pairs(list(_pairs(table, orders, is_kept, names)), count)
-    first_lines = np.empty(count, np.int64)
-    first_lines[orders[::-1]] = np.arange(table.rows, dtype=np.uint32)[::-1]  # the last write stays
+    first_lines = first_rows(orders, count)
     if is_kept is not None:  # an order may be left with no line
         is_order = np.diff(baskets.starts) > 0
         first_lines = first_lines[is_order]
@@ -88,7 +87,9 @@ def _pairs(
 
 def _number_orders(table: Source) -> tuple[Numbers, int]:
     """Each line's order, and the number of orders."""
-    (orders, count), *more = (_numbered(table.column(name)) for name in table.reading.roles.order)
+    (orders, count), *more = (
+        _numbered(table.column(name), table.rows) for name in table.reading.roles.order
+    )
     for codes, _ in more:
         keys = (orders.astype(np.uint64) << 32 | codes).view(np.float64)
         orders = (known := Dictionary()).add_texts(Cells(keys, codes).keys())
@@ -96,12 +97,12 @@ def _number_orders(table: Source) -> tuple[Numbers, int]:
     return orders, count
 
 
-def _numbered(column: StoredColumn) -> tuple[Numbers, int]:
-    known, pieces = Dictionary(), []
+def _numbered(column: StoredColumn, lines: int) -> tuple[Numbers, int]:
+    known, orders, line = Dictionary(), np.empty(lines, np.uint32), 0
     for cells in column.pieces():
         keys = cells.keys() if column.is_typed else without_zero_decimals(cells.texts())
-        pieces.append(recode(cells.codes, known.add_texts(keys)))
-    return np.concatenate(pieces) if pieces[1:] else pieces[0], len(known)
+        recode(cells.codes, known.add_texts(keys), orders[line : (line := line + len(cells.codes))])
+    return orders, len(known)
 
 
 def _unnamed_lines(table: Source) -> Flags | None:

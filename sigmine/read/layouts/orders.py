@@ -73,15 +73,16 @@ def by_shape(part: TablePart, reading: Reading) -> Evidence | None:
     names = part.names()
     known = [name for name in names[:_FEW_COLUMNS] if named.names_holder(name)]
     key = (reading.roles.order or known or names)[0]
-    if len(names) < 2 or reading.options.names or not _repeats(*part.pick([key])):
+    if len(names) < 2 or reading.options.names:
+        return None
+    [cells] = part.pick([key])
+    keys = cells._replace(codes=cells.codes[:_SAMPLE_LINES]).without_unused().numbered()
+    in_runs = 10 < keys.max() + 1 == len(runs(keys)) < len(keys)
+    if not (in_runs or key in known or reading.roles.order) or not _repeats(cells):
         return None
     if len(names) == 2 and named.order_columns([key]):
         return _doubt([key], [name for name in names if name != key])
     lines = _sample(part)
-    keys = lines.pick([key])[0].numbered()
-    in_runs = 10 < keys.max() + 1 == len(runs(keys))
-    if not (in_runs or key in known or reading.roles.order):
-        return None
     order = list(reading.roles.order) or [key, *_day_within(lines, key)]
     others = [name for name in names if name not in order]
     items = _likely_items(lines, order, others, in_runs)
