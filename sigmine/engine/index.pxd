@@ -29,7 +29,7 @@ cdef class Index:
     cdef const int32_t[::1] slots, known, option_lists
     cdef int32_t[::1] totals  # by literal
     cdef int32_t everything, first_size_class, size_classes
-    cdef readonly bint has_missing
+    cdef readonly bint has_missing, has_cuts
     cdef list questions
     cdef const int64_t *row_starts
     cdef const int32_t *row_items

@@ -46,7 +46,7 @@ cdef class Index:
         self.item_counts, gapped = count_items(dataset)
         self.row_size = self.item_counts.sum() / max(1, self.rows)
         self.row_cost = 30 + 4 * self.row_size  # of reading one row's items, in cycles
-        self.has_missing = len(gapped) > 0
+        self.has_missing, self.has_cuts = len(gapped) > 0, dataset.item_sides.any()
         self.option_lists, self.questions = find_option_lists(dataset)
         self.everything = 2 * self.items
         self.first_size_class = self.everything + 1 + len(gapped)

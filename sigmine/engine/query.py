@@ -30,6 +30,7 @@ class RuleQuery:
     min_leverage: Fraction | None = None
     m_estimate: Fraction = Fraction(0)
     shortest: int = 1  # the fewest items in an antecedent
+    by_shape: bool = True  # list only the best of the rules that differ in their cut points
     on_known_rows: bool = True  # measure on the rows where the consequent's column is known
 
     @property

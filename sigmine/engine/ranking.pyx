@@ -41,7 +41,7 @@ cdef class Ranking:
     def __init__(self, query, dataset):
         self.by, self.name_rank = MEASURES[query.by], query.name_rank
         self.is_adjusted = dataset.strata is not None and query.by in ("leverage", "lift")
-        self.shapes = Shapes(dataset) if dataset.item_sides.any() else None
+        self.shapes = Shapes(dataset) if query.by_shape and dataset.item_sides.any() else None
         self.m_numerator, self.m_denominator = query.m_estimate.as_integer_ratio()
         self.m = query.m_estimate
         self.top = SIZE_MAX if query.top is None else query.top

@@ -22,6 +22,7 @@ RULES_PER_ANTECEDENT = 16  # what an antecedent costs, however few the consequen
 
 # The most significant rules of each length, for each finding that is asked for.
 PAIRS_OF_VALUES, PAIRS_OF_BASKET_ITEMS, LONGER_RULES = 250, 50, 40
+CUT_VARIANTS = 5000
 FEWEST_FINDINGS = 20  # a shorter list is the start of this one
 
 
@@ -31,11 +32,14 @@ class Candidates(NamedTuple):
     rules: MeasuredRules
     strength: NDArray[np.float64]
     searched_items: list[int]  # for each length, where the budget narrowed it; else 0
-    is_exhaustive: bool  # whether these are all that the search found, at their best cut points
+    is_exhaustive: bool  # whether these are all that the search found
     complete: bool
 
 
-def gather(index: Index, query: RuleQuery, findings: int, runner: Runner) -> Candidates:
+def gather(
+    index: Index, query: RuleQuery, findings: int, runner: Runner, every_cut: bool
+) -> Candidates:
+    """With `every_cut`, short rules come at each cut point, and not only at their best."""
     parts: list[MeasuredRules] = []
     searched, is_exhaustive, complete = [], True, True
     order = _by_promise(index, query, None)
@@ -43,11 +47,16 @@ def gather(index: Index, query: RuleQuery, findings: int, runner: Runner) -> Can
         each = PAIRS_OF_BASKET_ITEMS if index.dataset.baskets else PAIRS_OF_VALUES
         top = max(findings, FEWEST_FINDINGS) * (each if length == 1 else LONGER_RULES)
         narrowed, kept = _within_budget(index, query, order, length)
-        rules, in_time = find_rules(index, replace(narrowed, top=top, by="p"), runner)
+        narrowed = replace(narrowed, top=top, by="p")
+        rules, complete = find_rules(index, narrowed, runner)
         parts.append(rules)
         searched.append(kept)
         is_exhaustive &= len(rules) < top
-        if not (complete := in_time):
+        if complete and every_cut and index.has_cuts and length <= 2:
+            variants = replace(narrowed, by_shape=False, top=CUT_VARIANTS)
+            more, complete = find_rules(index, variants, runner)
+            parts.append(more)
+        if not complete:
             break
         if length == 1:
             order = _by_promise(index, query, rules)
@@ -130,7 +139,9 @@ def _within_budget(
 
 
 def _joined(parts: list[MeasuredRules]) -> MeasuredRules:
-    antecedents = np.full((sum(map(len, parts)), len(parts)), NO_LITERAL, np.int32)
+    """In their order, each rule once."""
+    width = max(part.antecedents.shape[1] for part in parts)
+    antecedents = np.full((sum(map(len, parts)), width), NO_LITERAL, np.int32)
     start = 0
     for part in parts:
         antecedents[start : start + len(part), : part.antecedents.shape[1]] = part.antecedents
@@ -140,4 +151,6 @@ def _joined(parts: list[MeasuredRules]) -> MeasuredRules:
         for name, values in vars(parts[0]).items()
         if values is not None and name != "antecedents"
     }
-    return MeasuredRules(antecedents, **fields)
+    literals = np.column_stack([antecedents, fields["consequents"]])
+    firsts = np.unique(literals.view(f"V{4 * (width + 1)}"), return_index=True)[1]
+    return MeasuredRules(antecedents, **fields).take(np.sort(firsts))

@@ -12,6 +12,8 @@ from sigmine.methods.findings.variables import Variables, refined
 FEWEST_DEVIATIONS = 3
 LEAST_SHARE = 0.04  # ranges of a numeric variable leave about this much of its effect
 MOST_HELD_FIXED = 4
+# Several variables can fix a third between them, and then hide any link of it, true or not.
+LEAST_SPREAD = 0.02
 ROWS_PER_STRATUM = 10  # with fewer, on average, a link would vanish for want of rows
 
 
@@ -42,7 +44,7 @@ class Evidence:
         self._shape, self._cells = (x_levels, y_levels), (x * y_levels + y)[self._rows]
         strata = variables.index.dataset.strata
         self._strata = np.zeros(len(self._cells), np.intp) if strata is None else strata[self._rows]
-        deviations = self._deviations(self._strata)[0]
+        deviations, self._spread, _ = self._deviations(self._strata)
         self._signs = np.sign(deviations)  # a link that turns round no longer bears the rule out
         self.whole = Remainder(self._largest(deviations))
         self.is_positive = bool(deviations[-1, -1] > 0)
@@ -51,7 +53,10 @@ class Evidence:
         """Hold fixed, one more at a time, the variables that leave the least."""
         least, strata, rest = self.whole, self._strata, list(separators)
         while rest and least.is_left and len(least.fixed) < MOST_HELD_FIXED:
-            trials = [(self._left(strata, each), place) for place, each in enumerate(rest)]
+            trials = [
+                (self._left(strata, each, bool(least.fixed)), place)
+                for place, each in enumerate(rest)
+            ]
             deviations, place = min(trials)
             if deviations >= least.deviations:
                 break
@@ -60,15 +65,17 @@ class Evidence:
             strata = refined(strata, self._variables.codes(fixed[-1])[self._rows], dense=True)
         return least
 
-    def _left(self, strata: NDArray[np.integer], variable: int) -> float:
+    def _left(self, strata: NDArray[np.integer], variable: int, with_others: bool) -> float:
         finer = refined(strata, self._variables.codes(variable)[self._rows])
         if finer.max(initial=0) * math.prod(self._shape) > 16 * len(finer) + 1000:
             return math.inf
-        deviations, count = self._deviations(finer)
+        deviations, spread, count = self._deviations(finer)
+        if with_others and spread < LEAST_SPREAD * self._spread:
+            return math.inf
         return self._largest(deviations) if count <= len(finer) / ROWS_PER_STRATUM else math.inf
 
-    def _deviations(self, strata: NDArray[np.integer]) -> tuple[NDArray[np.float64], int]:
-        """For each pair of values; and the number of strata."""
+    def _deviations(self, strata: NDArray[np.integer]) -> tuple[NDArray[np.float64], float, int]:
+        """For each pair of values; and their total variance, and the number of strata."""
         size = np.intp(math.prod(self._shape))
         cells = size * (strata.max(initial=0) + 1)
         tables = np.bincount(strata * size + self._cells, minlength=cells).reshape(-1, *self._shape)
@@ -79,7 +86,7 @@ class Evidence:
         excess = (tables - expected).sum(axis=0)
         variance = (expected * (rows - x) * (rows - y) / np.maximum(rows * (rows - 1), 1)).sum(0)
         # Bernstein's term: a few rows of two rare values are not many deviations.
-        return excess / np.sqrt(variance + np.abs(excess) / 3 + 1e-9), len(rows)
+        return excess / np.sqrt(variance + np.abs(excess) / 3 + 1e-9), variance.sum(), len(rows)
 
     def _largest(self, deviations: NDArray[np.float64]) -> float:
         """Less what the best of so many pairs would reach by chance. Rounded, so that it ties."""

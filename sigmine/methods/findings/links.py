@@ -1,8 +1,8 @@
 """Chooses findings where no outcome is named.
 
-A rule *links* each variable of its antecedent to its consequent's. The strongest rule goes first,
-and is kept if its links are new and do not vanish when the variables on a path of kept links
-between their ends are held fixed. The others wait their turn with what is left of their strength.
+A rule *links* each variable of its antecedent to its consequent's. The strongest rule for its
+length goes first. It is kept if its links are new, and do not vanish when the variables on kept
+paths between their ends are held fixed. If they weaken, it waits its turn with what is left.
 """
 
 import heapq
@@ -25,6 +25,7 @@ from sigmine.methods.rules.arrays import MeasuredRules
 
 Link = frozenset[int]
 
+SYNERGY = 1.25  # times the sum of its pairs' strengths, that a longer rule must have
 MOST_SEPARATORS = 8
 LOOKAHEAD = 1.5  # weaker links may show a stronger one to be a shortcut
 LOOKS_BACK = 3
@@ -75,8 +76,9 @@ class LinkChoice(Choice):
     def _within(self, links: list[Link], lead: int) -> bool:
         return Link().union(*links) <= Link().union(*self._links(*self.rules[lead]))
 
-    def _choose_entrants(self) -> list[tuple[float, int]]:
-        """The strongest rule of each link, and the longer rules that are more than their parts."""
+    def _choose_entrants(self) -> dict[int, float]:
+        """The strongest rule of each link, and the longer rules that are more than their parts,
+        each with its key in the queue."""
         best: dict[Link, int] = {}
         for at, (antecedent, consequent) in enumerate(self.rules):
             if len(antecedent) == 1:
@@ -88,10 +90,12 @@ class LinkChoice(Choice):
         for at, (antecedent, consequent) in enumerate(self.rules):
             links = self._links(antecedent, consequent)
             parts = sum(strength[best[link]] for link in links if link in best)
-            is_more = strength[at] > parts and self._defining.isdisjoint(links)
+            is_more = strength[at] > SYNERGY * parts and self._defining.isdisjoint(links)
             if min(map(len, links)) == 2 and (len(antecedent) == 1 or is_more):
-                entrants.setdefault(Link().union(*links), (-strength[at], at))
-        return list(entrants.values())
+                entrants.setdefault(
+                    Link().union(*links), (-strength[at] / len(antecedent) ** 0.5, at)
+                )
+        return {at: key for key, at in entrants.values()}
 
     def _choose(self, most: int) -> None:
         self._kept: list[int] = []
@@ -101,14 +105,16 @@ class LinkChoice(Choice):
         self._taken: dict[Link, Fold] = {}
         self._accounted: dict[Link, Fold] = {}
         self._neighbours: dict[int, list[int]] = defaultdict(list)
-        waiting = [entrant for entrant in self._entrants if entrant[1] not in self._shortcuts]
+        waiting = sorted(
+            (key, at) for at, key in self._entrants.items() if at not in self._shortcuts
+        )
         while waiting and len(self._kept) - len(self._definitions) < most:
-            _, at = heapq.heappop(waiting)
+            at = heapq.heappop(waiting)[1]
             links = self._links(*self.rules[at])
             if not self._taken.keys().isdisjoint(links) or self._join_bundle(at):
                 continue
             link, left = self._least_left(at)
-            priority = -self.candidates.strength[at] * left.share**2
+            priority = self._entrants[at] * left.share**2
             if not left.is_left:
                 self._account_for(link, left, len(links))
             elif waiting and priority > waiting[0][0]:

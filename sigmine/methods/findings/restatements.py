@@ -8,6 +8,7 @@ from sigmine.methods.findings.choice import Restatement
 from sigmine.methods.findings.variables import Variables
 
 LEAST_CONVICTION = 100  # times fewer exceptions than chance would give
+FEWEST_EXPECTED = 30  # exceptions, for their absence to tell
 NEAR_COPY = 0.9  # the confidence, both ways, that makes two variables worth comparing
 
 
@@ -22,7 +23,7 @@ def is_definition(variables: Variables, candidates: Candidates, at: int) -> bool
     rows = variables.index.rows if rules.known_count is None else int(rules.known_count[at])
     rarer, commoner = sorted((int(rules.antecedent_count[at]), int(rules.consequent_count[at])))
     exceptions = rarer - int(rules.count[at])
-    return rarer * (1 - commoner / rows) >= LEAST_CONVICTION * (exceptions + 1)
+    return rarer * (1 - commoner / rows) >= LEAST_CONVICTION * exceptions + FEWEST_EXPECTED
 
 
 class Copies:

@@ -57,7 +57,7 @@ def as_search(settings: FindingsSettings, source: Source) -> MineSettings:
 
 def choose(mining: Mining, runner: Runner) -> Choice:
     index, top = mining.prepared.index, min(mining.query.top or MOST_FINDINGS, MOST_FINDINGS)
-    candidates = gather(index, mining.query, top, runner)
+    candidates = gather(index, mining.query, top, runner, every_cut=bool(mining.settings.rhs))
     kind = OutcomeChoice if mining.settings.rhs else LinkChoice
     return kind(Variables(index), candidates, top)
 

@@ -211,7 +211,7 @@ cdef inline bint fills_column(Screener screener, const int32_t *members,
                 or field(lanes, SLOT)[lane] != field(lanes, SLOT)[members[0]]):
             return False
         rest -= field(lanes, COUNT)[lane]
-    return rest == 0 and screener.bounds.ranking.shapes is None
+    return rest == 0 and not screener.bounds.index.has_cuts
 
 
 cdef inline void add_rows(const int32_t *rows, size_t size, size_t stride,
