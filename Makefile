@@ -3,13 +3,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := setup.py $(wildcard csrc/*.h) $(shell find sigmine -name '*.pyx' -o -name '*.pxd')
 
-.PHONY: demo test lint bench clean
+.PHONY: demo test test-lowest test-sanitized lint bench wheels check-platforms clean
 
 demo: .venv/built
 	$(BIN)/sigmine mine sample_data/baskets.csv --top 10
 
 test: .venv/with-test
 	$(BIN)/python -m pytest
+
+# The tests again, with fewer random cases.
+test-lowest test-sanitized: .venv/with-test
+	SIGMINE_TEST_SEEDS=$${SIGMINE_TEST_SEEDS:-60} tools/$@ $(ARGS)
 
 lint: .venv/with-lint .venv/with-test
 	$(BIN)/ruff check
@@ -21,6 +25,13 @@ lint: .venv/with-lint .venv/with-test
 bench: .venv/with-bench
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
+# Both take PLATFORMS, some of: linux-64 linux-aarch64 win-64
+wheels: build/tools/installed
+	tools/wheels $(PLATFORMS)
+
+check-platforms: wheels
+	tools/check-platforms $(PLATFORMS)
+
 clean:
 	rm -rf .venv build dist *.egg-info
 	find sigmine -name '*.so' -delete
@@ -30,7 +41,7 @@ $(BIN)/python:
 
 # Building inside the environment keeps `build/`, so that only changed extensions compile again.
 .venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --upgrade "pip>=25.1"
+	$(BIN)/python -m pip install --quiet --upgrade "pip>=25.3"
 	$(BIN)/pip install --quiet --group build
 	$(BIN)/pip install --quiet --no-build-isolation --editable .
 	touch $@
@@ -41,4 +52,11 @@ $(BIN)/python:
 
 .venv/with-%: .venv/installed | .venv/built
 	$(BIN)/pip install --quiet --group $*
+	touch $@
+
+# An environment of its own, since cross-compiling needs no build for this machine.
+build/tools/installed: pyproject.toml
+	$(PYTHON) -m venv build/tools
+	build/tools/bin/python -m pip install --quiet --upgrade "pip>=25.3"
+	build/tools/bin/pip install --quiet --group wheels
 	touch $@
