@@ -87,6 +87,18 @@ def lost_by_outcome(rng):
     return lost_by_exposure(rng, by=1)
 
 
+def noise(rng, rows=500):
+    """Two numbers, a seven-point scale and two categories, all unrelated."""
+    columns = *rng.random((2, rows)), rng.integers(1, 8, rows), *rng.choice(list("abc"), (2, rows))
+    return pa.table({f"noise{i}_": column for i, column in enumerate(columns)})
+
+
+def trips(rng):
+    """Thirty items that go together only in that a large trip holds more of each."""
+    held = rng.random((1000, 30)) < rng.lognormal(0, 1, (1000, 1)) * np.linspace(0.01, 0.15, 30)
+    return [[f"item{i}" for i in np.flatnonzero(row)] for row in held if row.any()]
+
+
 def is_true(found):
     """Only the two columns of a pair, with the same value, go together."""
     items = found.items if hasattr(found, "items") else (*found.antecedent, found.consequent)
@@ -119,11 +131,14 @@ GUARANTEED = [
         ("mine --correction layered", gaps, partial(mine, correction="layered"))
         for gaps in (untested, shared_na, skipped_ticks, lost_by_exposure, lost_by_outcome)
     ),
+    ("findings", noise, sigmine.findings),
+    ("findings", trips, sigmine.findings),
 ]
 UNGUARANTEED = [
     ("mine --correction none", survey, partial(mine, correction="none")),
     ("holdout --exclude customer", customers, partial(holdout, exclude="customer")),
     ("mine --not-missing NA", shared_na, partial(mine, not_missing="NA")),
+    ("mine", trips, mine),
 ]
 
 

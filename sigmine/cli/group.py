@@ -65,5 +65,5 @@ def _discard_output() -> None:
 def cli() -> None:
     """Find association rules, with a stated bound on the risk of a false one.
 
-    Start with: sigmine mine data.csv
+    Start with: sigmine findings data.csv
     """

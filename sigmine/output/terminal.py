@@ -65,8 +65,13 @@ def write_sentences(batches: Iterable[Columns], stream: IO[bytes]) -> None:
         for number, (sentence, more) in enumerate(listed, 1):
             text = Text(sentence)
             text.highlight_regex(r"(?<= )[\d.]+%", "bold cyan")
-            text.append(f" {more}".rstrip(), "dim")
-            for k, line in enumerate(text.wrap(console, min(console.width, PAGE_WIDTH) - indent)):
+            room = min(console.width, PAGE_WIDTH) - indent
+            lines = text.wrap(console, room)
+            if more and lines[-1].cell_len + 1 + len(more) <= room:
+                lines[-1].append(f" {more}", "dim")
+            elif more:
+                lines.append(Text(more, "dim"))
+            for k, line in enumerate(lines):
                 line.rstrip()
                 console.print(Text(("" if k else f"{number}. ").rjust(indent)) + line)
 

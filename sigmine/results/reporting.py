@@ -41,13 +41,14 @@ def _headline(result: "Result[Any]") -> str:
         return f"Stopped early by the time limit. {found} so far: the list is incomplete."
     if result._found_count != len(result):
         return f"A selection of {len(result):,} from {plural(result._found_count, noun)}."
-    rows = plural(result.data.get("holdout_rows") or result.data["rows"], "row")
+    unit = "row" if result.run.data.layout == "table" else "basket"
+    rows = plural(result.data.get("holdout_rows") or result.data["rows"], unit)
     if accepted is not None:
         rejected = f"; {len(result) - standing:,} did not" * (standing < len(result))
         return f"{found} passed the test on {rows}{rejected}."
-    if standing == result.settings.get("top"):
-        return f"The top {found} in {rows}."
-    return f"{found} {'were' if standing > 1 else 'was'} found in {rows}."
+    if not standing:
+        return f"Nothing was found in {rows}."
+    return f"{'The top ' * (standing == result.settings.get('top'))}{found} in {rows}."
 
 
 def _leading(result: "Result[Any]") -> list[int]:

@@ -1,12 +1,9 @@
 import shutil
-from copy import copy
-from dataclasses import field, make_dataclass
 
-import numpy as np
+import pandas as pd
 import pytest
 
 import sigmine
-from sigmine.output.columns import Names
 
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
 OFFLINE = ["--disable-background-networking", "--disable-component-update"]
@@ -55,22 +52,6 @@ def tested(samples):
 
 
 @pytest.fixture(scope="session")
-def findings(rules):
-    """Twelve findings, of which number k + 1 stands for k rules."""
-    plain = rules[:12]
-
-    class Findings(type(rules)):
-        added = ("sentence", str, field(default="")), ("related", int, field(default=0))
-        record = make_dataclass("Finding", added, bases=(rules.record,), frozen=True)
-        restatements = (("plan", "tariff"),)
-
-        def _columns(self):
-            sentences = Names.of([plain._lead(k).sentence for k in range(12)])
-            return super()._columns() | {"sentence": sentences, "related": np.arange(12)}
-
-        def _lead(self, position):
-            return plain._lead(position)._replace(related=rules[20 : 20 + position]._all_columns)
-
-    made = copy(plain)
-    made.__class__ = Findings
-    return made
+def findings(samples):
+    table = pd.read_csv(samples / "customers.csv")
+    return sigmine.findings(table.assign(tariff=table.contract.str.upper()))

@@ -82,7 +82,7 @@ def test_a_combination_shows_its_product_by_class(opened, samples):
 def test_an_empty_report_says_why(opened):
     page = opened(sigmine.mine([["a", "b"], ["a"], ["b"], ["c"]]))
     expect(page.locator("#summary")).to_contain_text("Found no significant rule")
-    expect(page.locator("h1")).to_contain_text("No rule was found")
+    expect(page.locator("h1")).to_contain_text("Nothing was found")
     expect(page.locator("#guarantee")).to_be_hidden()
     expect(page.locator("main")).to_be_hidden()
 
@@ -108,11 +108,11 @@ def test_it_leads_with_different_rules_in_sentences(opened, rules):
 def test_a_finding_opens_to_the_rules_that_it_stands_for(opened, findings):
     page = opened(findings)
     expect(page.locator("#leads > li")).to_have_count(len(findings))
-    expect(page.locator("#restatements li")).to_have_text("plan tariff")
-    third = page.locator("#leads > li").nth(2)
+    expect(page.locator("#restatements li").first).to_have_text("contract tariff")
+    third, related = page.locator("#leads > li").nth(2), findings[2].related
     expect(third.locator(".rates")).to_contain_text(f"{findings[2].confidence:.1%}")
-    third.get_by_text("Stands for 2 more rules").click()
-    expect(third.locator(".results tbody tr")).to_have_count(2)
+    third.get_by_text(f"Stands for {related} more rules").click()
+    expect(third.locator(".results tbody tr")).to_have_count(related)
 
 
 def test_rejected_rules_look_rejected_and_lead_nothing(opened, tested):

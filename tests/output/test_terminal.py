@@ -73,13 +73,14 @@ def test_a_long_list_says_that_it_was_cut(drawn, rules, monkeypatch):
 def test_findings_are_a_numbered_list_of_whole_words(drawn, findings):
     lines = drawn(findings, 50).splitlines()
     assert max(map(cell_len, lines)) <= 50
-    assert [line[:4] for line in lines if line[:4].strip()] == [f"{k:2}. " for k in range(1, 13)]
+    numbers = [line.split()[0] for line in lines if line[:3].strip()]
+    assert numbers == [f"{k + 1}." for k in range(len(findings))]
     piped = io.BytesIO()
     findings.write(piped, "table")
     assert piped.getvalue().decode().split() == " ".join(lines).split()
-    first, second, *_ = piped.getvalue().decode().splitlines()
-    assert first == f"1. {findings[0].sentence}"
-    assert second == f"2. {findings[1].sentence} Stands for 1 more rule."
+    best = findings[0]
+    first = f"1. {best.sentence} Stands for {best.related} more rules.\n"
+    assert piped.getvalue().decode().startswith(first)
     assert "lift" in drawn(findings, 120, "lift")
 
 

@@ -16,7 +16,7 @@ from sigmine.output.lead import Lead
 from sigmine.version import __version__
 
 MAX_ROWS = 10_000
-MAX_RELATED = 200
+MAX_RELATED = 1000
 _SCRIPTS = ("names.js", "charts.js", "network.js", "details.js", "table.js", "page.js")
 
 

@@ -11,7 +11,7 @@ function testTable([title, labels, [a, b, c, d], p]) {
     element("th", { className: "text" }, label), ...cells.map((text) => element(tag, {}, text)));
   const counts = (label, yes, no) =>
     line("td", label, count(yes), count(no), yes + no ? percent(yes / (yes + no)) : "-");
-  return element("table", {}, element("caption", {}, p ? `${title}: p\u00a0=\u00a0${p}` : title),
+  return element("table", {}, element("caption", {}, title, ...(p ? [": ", element("span", {}, `p = ${p}`)] : [])),
     line("th", "consequent:", "yes", "no", "share"), counts(labels[0], a, b), counts(labels[1], c, d));
 }
 
@@ -58,7 +58,7 @@ function relatedTable(related) {
   const title = shown < related.total
     ? `The first ${count(shown)} of the ${count(related.total)} rules that it stands for`
     : "The rules that it stands for";
-  return [element("h4", {}, title), fitted(table, columns)];
+  return [element("h4", {}, title), element("div", { className: "related", tabIndex: 0 }, fitted(table, columns))];
 }
 
 function leadLine(lead) {

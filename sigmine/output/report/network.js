@@ -5,7 +5,7 @@ const NETWORK_RESULTS = 20;
 const LONGEST_LABEL = 26;
 
 function buildNetwork(rows) {
-  const dots = new Map(rows.map((row) => [row, { halfWidth: 8, halfHeight: 11 }]));
+  const dots = new Map(rows.map((row) => [row, { halfWidth: 8, halfHeight: 8 }]));
   const names = [...new Set(rows.flatMap((row) => [DATA.items[row], DATA.consequents?.[row] ?? []].flat()))];
   const labels = shortLabels(names, LONGEST_LABEL).map((text, k) => {
     const lengths = text.split("\n").map((line) => line.length);
@@ -64,14 +64,16 @@ function fit(nodes, width, height) {
       node[axis] = margin(node) + ((node[axis] - low) / range) * (size - 2 * margin(node));
     }
   }
-  separate(nodes, height);
-  separate(nodes.filter((node) => node.text), height); // if all cannot have room, the labels must
+  const labels = nodes.filter((node) => node.text);
+  separate(nodes, nodes, height);
+  separate(labels, labels, height); // if all cannot have room, the labels must
+  separate(nodes.filter((node) => !node.text), labels, height); // and no dot may hide behind one
 }
 
-function separate(nodes, height) {
+function separate(nodes, others, height) {
   for (let round = 0; round < 60; round++) {
     for (const a of nodes) {
-      for (const b of nodes) {
+      for (const b of others) {
         const overlap = Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth
           && Math.abs(a.y - b.y) < a.halfHeight + b.halfHeight;
         if (a !== b && overlap) a.y = Math.min(height - 6, Math.max(6, a.y + (a.y < b.y ? -1 : 1)));

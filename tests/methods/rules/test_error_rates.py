@@ -16,7 +16,8 @@ def test_the_risk_stays_within_alpha(name, make_data, method):
     rates = error_rates.error_rates(make_data, method, DATA_SETS)
     risk = rates.false_share if name.endswith("--correction by") else rates.any_false
     assert risk * DATA_SETS <= binom.isf(CHANCE, DATA_SETS, error_rates.ALPHA)
-    assert (rates.true_finds >= 3) != (make_data in (error_rates.purchases, error_rates.customers))
+    is_all_noise = make_data.__name__ in ("purchases", "customers", "noise", "trips")
+    assert (rates.true_finds >= 3) != is_all_noise
 
 
 @pytest.mark.parametrize(("name", "make_data", "method"), error_rates.UNGUARANTEED)
