@@ -24,7 +24,7 @@ LAST_SECOND = 253402300799.0  # a float cannot hold the last microseconds of the
 LEAST_CODE = 10**15  # a longer whole number is a name
 
 _INVISIBLE = "\u200b\u2060\ufeff"
-_ODD = re.compile(rf"[{_INVISIBLE}\x85\xa0\u1680\u2000-\u200a\u2028-\u202f\u205f\u3000\ufffd]")
+_ODD = rf"[{_INVISIBLE}\x85\xa0\u1680\u2000-\u200a\u2028-\u202f\u205f\u3000\ufffd]"
 
 
 class Cells(NamedTuple):
@@ -142,7 +142,7 @@ def tidy(texts: Texts) -> Texts:
     if texts.data.isascii():
         return texts
     whole = texts.data.decode(errors="replace")
-    is_tidy = not _ODD.search(whole) and unicodedata.is_normalized("NFC", whole)
+    is_tidy = not re.search(_ODD, whole) and unicodedata.is_normalized("NFC", whole)
     return texts if is_tidy else Texts.of(map(tidy_text, texts.tolist()))
 
 

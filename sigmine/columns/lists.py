@@ -18,14 +18,13 @@ STORED = "\x01"  # follows each item of a list that was stored as one
 BRACKETS = "[]"  # stands for the separator of ['a', 'b'], {a,b} and the like
 MARKS = "|;,"
 
-_SAMPLE = 1000
-_IN_BRACKETS = re.compile(r"""(?s)\[.*\]|\{.*\}|\((['"].*)?\)""")
-_NO_ITEMS = re.compile(
-    r"""(?s).+[\[{]['"\d[{].*|.*['"] ?:.*|.[-\d]*\.\d.*"""
-)  # nests, keys, vectors
-_INTERVAL = re.compile(r".-?(\d+|inf), ?-?(\d+|inf).")
-_NUMBER = re.compile(r"\D{0,2}(\d+(,\d+)?|\d{1,3}(,\d{3})+(\.\d+)?|\d{1,3}(\.\d{3})+,\d+)\D{0,2}")
-_QUOTED_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[\\'\"nt])")
+_SAMPLE, _LONG_LIST = 500, 10
+# Patterns are compiled when a file needs them, which most do not.
+_IN_BRACKETS = r"""(?s)\[.*\]|\{.*\}|\((['"].*)?\)"""
+_NO_ITEMS = r"""(?s).+[\[{]['"\d[{].*|.*['"] ?:.*|.[-\d]*\.\d.*"""  # nests, keys and vectors
+_INTERVAL = r".-?(\d+|inf), ?-?(\d+|inf)."
+_NUMBER = r"\D{0,2}(\d+(,\d+)?|\d{1,3}(,\d{3})+(\.\d+)?|\d{1,3}(\.\d{3})+,\d+)\D{0,2}"
+_ESCAPE = r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[\\'\"nt])"
 
 
 def sample(cells: Cells) -> list[str]:
@@ -52,7 +51,7 @@ def find_separator(values: Sequence[str], marks: Iterable[str] = MARKS) -> str:
     marks = [mark for mark in marks if mark in whole]
     if (form := own_form(values)) != BRACKETS:
         return form or next((mark for mark in marks if _joins_items(mark, values)), "")
-    if all(map(_INTERVAL.fullmatch, values)) or any(map(_NO_ITEMS.fullmatch, values)):
+    if _mostly(_INTERVAL, values) or _mostly(_NO_ITEMS, values):
         return ""
     return BRACKETS if any(re.search("""[,'"]""", value) for value in values) else ""
 
@@ -62,7 +61,12 @@ def own_form(values: Sequence[str]) -> str:
     if STORED in "".join(values):
         return STORED
     longer = [value for value in values if len(value) > 4]  # than a marker such as null
-    return BRACKETS if longer and all(map(_IN_BRACKETS.fullmatch, longer)) else ""
+    is_likely = any(value[0] in "[{(" for value in longer)
+    return BRACKETS if is_likely and _mostly(_IN_BRACKETS, longer) else ""
+
+
+def _mostly(pattern: str, values: Sequence[str]) -> bool:
+    return 2 * sum(bool(re.fullmatch(pattern, value)) for value in values) > len(values)
 
 
 def likeliest_mark(values: Sequence[str]) -> str:
@@ -71,14 +75,24 @@ def likeliest_mark(values: Sequence[str]) -> str:
 
 
 def _joins_items(mark: str, values: Sequence[str]) -> bool:
-    """Items come first in one cell and later in another, unlike a surname, a town or a heading."""
-    lists = [[item.strip() for item in value.split(mark) if item.strip()] for value in values]
-    lists = [items for items in lists if items]
-    if mark == "," and (
-        len(set(map(len, lists))) < 2
-        or sum(bool(_NUMBER.fullmatch(value)) for value in values) > 0.9 * len(values) - 1
-    ):
+    parts = mark.join(values).split(mark)
+    is_dense = len(parts) >= max(_LONG_LIST * len(values), 4 * len(set(parts)))
+    if is_dense and all(len(set(value.split(mark))) > value.count(mark) for value in values[:20]):
+        return True  # long lists of a few items, which keep their places if they are sorted
+    # A comma also stands in numbers, and between the two halves of a name.
+    if mark == "," and len({value.count(mark) for value in values}) < 2:
         return False
+    numbers = sum(bool(re.fullmatch(_NUMBER, value)) for value in values) if mark == "," else 0
+    return numbers <= 0.9 * len(values) - 1 and parts_wander(mark, values)
+
+
+def parts_wander(mark: str, values: Sequence[str]) -> bool:
+    """Items come first in one cell and later in another, unlike a surname, a town or a heading."""
+    lists = [
+        items
+        for value in values
+        if (items := list(filter(None, map(str.strip, value.split(mark)))))
+    ]
     firsts = Counter(items[0] for items in lists)
     later = {item for items in lists for item in items[1:] if item != items[0]}
     several = sum(len(items) > 1 for items in lists)
@@ -127,7 +141,7 @@ def item_texts(names: Dictionary, separators: Iterable[str]) -> Texts:
 
 
 def _unescaped(text: str) -> str:
-    plain = _QUOTED_ESCAPE.sub(lambda found: ast.literal_eval(f"'{found[0]}'"), text)
+    plain = re.sub(_ESCAPE, lambda found: ast.literal_eval(f"'{found[0]}'"), text)
     with suppress(UnicodeError):  # JSON writes a rare character as two
         plain = plain.encode("utf-16", "surrogatepass").decode("utf-16")
     return plain

@@ -7,24 +7,24 @@ from fnmatch import fnmatchcase
 from sigmine.errors import OptionError
 from sigmine.wording import option, suggestion
 
-_ORDER = re.compile(
+_ORDER = (
     r"(order|transaction|trans|txn|invoice|basket|receipt|bill|ticket|cart|session|visit)"
     r"(id|no|nr|num|number|key|ref)?|tid"
 )
-_ITEM = re.compile(
+_ITEM = (
     r"(item|product|article|sku|stock)s?(id|no|nr|number|code|name|description|desc)?|description"
 )
-_IDENTIFIER = re.compile(
+_IDENTIFIER = (
     r"(.*[ _.-])?(?i:id)|.*[a-z]I[dD]|(?i:index|row[ _.]?(no|num|number|names?)?|unnamed: 0)|#"
 )
-_LINE_ITEM = re.compile(r"(line)?(item|product|article|sku|stock)s?(name|title|description|desc)")
-_ANY_ITEM = re.compile(rf"(line)?({_ITEM.pattern}|itemsku)")
-_HOLDER = re.compile(r"(customer|client|household|member|user)(id|no|nr|num|number|key|ref|code)?")
-_QUANTITY = re.compile(r"(line)?(item|order|product|sales?)?(quantity|qty|units)(ordered|sold)?")
-_PLACE = re.compile(r"(store|shop|branch|outlet|till|region)(no|nr|num|number|key|code)?")
-_COUNT = re.compile(r"(?i)n|counts?|freq|frequency|cases")
-_NUMBERED = re.compile(r"(?s)(.*?)(\d{1,7})")
-_SLOT = re.compile(r"(?i)(item|product)[ _]?\d+")
+_LINE_ITEM = r"(line)?(item|product|article|sku|stock)s?(name|title|description|desc)"
+_ANY_ITEM = rf"(line)?({_ITEM}|itemsku)"
+_HOLDER = r"(customer|client|household|member|user)(id|no|nr|num|number|key|ref|code)?"
+_QUANTITY = r"(line)?(item|order|product|sales?)?(quantity|qty|units)(ordered|sold)?"
+_PLACE = r"(store|shop|branch|outlet|till|region)(no|nr|num|number|key|code)?"
+_COUNT = r"(?i)n|counts?|freq|frequency|cases"
+_NUMBERED = r"(?s)(.*?)(\d{1,7})"
+_SLOT = r"(?i)(item|product)[ _]?\d+"
 _NO_PUNCTUATION = str.maketrans("", "", " _-.#")
 
 
@@ -62,7 +62,7 @@ def quantity_columns(names: Sequence[str]) -> list[str]:
 
 
 def names_count(name: str) -> bool:
-    return bool(_COUNT.fullmatch(name))
+    return bool(re.fullmatch(_COUNT, name))
 
 
 def names_buyer(name: str) -> bool:
@@ -86,8 +86,10 @@ def labels_rows(name: str) -> bool:
 def numbered_series(names: Sequence[str]) -> list[tuple[str, list[str]]]:
     """Each stem that columns share before numbers that count up from 0 or 1, and those columns."""
     series = dict[str, list[tuple[int, str]]]()
-    for found in filter(None, map(_NUMBERED.fullmatch, names)):
+    for found in filter(None, map(re.compile(_NUMBERED).fullmatch, names)):
         series.setdefault(found[1], []).append((int(found[2]), found[0]))
+    for columns in series.values():
+        columns.sort()
     return [
         (stem, [name for _, name in columns])
         for stem, columns in series.items()
@@ -102,12 +104,13 @@ def names_order_lines(names: Sequence[str]) -> bool:
 
 def names_slots(names: Sequence[str]) -> bool:
     """`Item 1, Item 2, ...` above baskets."""
-    return len(names) > 1 and all(map(_SLOT.fullmatch, names))
+    return len(names) > 1 and all(map(re.compile(_SLOT).fullmatch, names))
 
 
 def names_identifier(name: str) -> bool:
-    return bool(_IDENTIFIER.fullmatch(name[-100:]))
+    return bool(re.fullmatch(_IDENTIFIER, name[-100:]))
 
 
-def _matching(pattern: re.Pattern[str], names: Sequence[str]) -> list[str]:
-    return [name for name in names if pattern.fullmatch(name.lower().translate(_NO_PUNCTUATION))]
+def _matching(pattern: str, names: Sequence[str]) -> list[str]:
+    fits = re.compile(pattern).fullmatch  # only when needed, for the sake of the start-up
+    return [name for name in names if fits(name.lower().translate(_NO_PUNCTUATION))]

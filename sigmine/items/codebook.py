@@ -10,7 +10,7 @@ from sigmine.columns.cells import Floats
 from sigmine.columns.kinds import Kind
 from sigmine.columns.markers import MARKERS
 from sigmine.errors import DataError
-from sigmine.options.reading import DateOrder, DecimalMark
+from sigmine.options.reading import DELIMITERS, DateOrder, DecimalMark
 from sigmine.read.reading import Precedent
 
 _SAVED_AS = {"item_names": "items", "is_binned": "binned", "is_cut": "cut"}
@@ -98,6 +98,7 @@ class Codebook(Precedent):
             in_baskets = [] if saved["layout"] == "table" else saved["items"]
             items = in_baskets + [item for column in columns for item in column.item_names]
             how = _typed(saved | {"item_names": items}, Precedent)
+            _require(how.delimiter is None or how.delimiter in DELIMITERS, "the delimiter")
             _require(len(set(items)) == len(items), "a repeated item")
             return Codebook(**vars(how), columns=columns, ignore_case=bool(saved["ignore_case"]))
         except KeyError as error:

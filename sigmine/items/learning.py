@@ -55,6 +55,7 @@ def learn(
         missing=options.missing,
         not_missing=options.not_missing,
         decimal=options.decimal or ("," if source.origin.decimal == "," else None),
+        delimiter=options.delimiter,
         header_rows=options.header_rows,
         roles=source.reading.roles,
         labels=source.labels_of_ids,

@@ -25,12 +25,12 @@ MAX_LINE_BYTES = 2**26
 MAX_WORKBOOK_BYTES = 2**30  # decompressed
 MAX_SHEET_CELLS = 50_000_000
 
-_DELIMITERS = frozenset(map(chr, range(1, 128))) - set('"\r\n') | {"::"}
+DELIMITERS = frozenset(map(chr, range(1, 128))) - set('"\r\n') | {"::"}
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
 def _delimiter(keyword: str, value: Any) -> Any:
-    if (value := _DELIMITER_NAMES.get(value, value)) not in _DELIMITERS:
+    if (value := _DELIMITER_NAMES.get(value, value)) not in DELIMITERS:
         refuse(keyword, value, "one ASCII character, '::', 'tab' or 'space'")
     return value
 

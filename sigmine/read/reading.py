@@ -33,6 +33,7 @@ class Precedent:
     missing: Sequence[str] = ()
     not_missing: Sequence[str] = ()
     decimal: DecimalMark | None = None  # the mark that was named, or a comma that the rows showed
+    delimiter: str | None = None  # if it was named
     header_rows: int | None = None
     roles: Roles = field(default_factory=Roles)
     labels: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the ids under each name

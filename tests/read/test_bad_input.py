@@ -15,6 +15,7 @@ from sigmine.columns.records import Records
 from sigmine.errors import DataError, OptionError, ResourceError, SigmineError
 from sigmine.options.reading import MAX_COLUMNS, MAX_FIELD_BYTES, ReadOptions
 from sigmine.parallel import memory
+from tests.read.test_exports import PLAIN
 from tests.read.test_formats import COLUMNS, workbook
 from tests.read.test_names_file import DATA, NAMES
 from tests.reading import Loaded, as_text, basket_rows, table_rows
@@ -124,6 +125,12 @@ SEEDS = {
     "baskets": lambda: as_text(basket_rows(8)).encode(),
     "long": lambda: b"order,item\n1,a\n1,b\n2,a\n",
     "onehot": lambda: b",a,b\n0,True,False\n1,True,True\n",
+    "lists": lambda: as_text(PLAIN["python"][:14]).encode(),
+    "pipes": lambda: as_text(PLAIN["titled"][:14]).encode(),
+    "slots": lambda: as_text(PLAIN["short slots"][:14]).encode(),
+    "returns": lambda: as_text(PLAIN["returns"][:14]).encode(),
+    "survey": lambda: b"ID,Rate,,n\n,tea,jam,\n" + b"1,a,x,2\n2,b,,1\n,,,\n" * 4,
+    "spmf": lambda: b"@ITEM=1=a\n@ITEM=2=b\n1 2\n2\n",
     "utf-16": lambda: as_text(table_rows(5)).encode("utf-16"),
     "gzip": lambda: gzip.compress(TABLE.encode(), mtime=0),
     "parquet": parquet,
@@ -131,6 +138,8 @@ SEEDS = {
 }
 OPTIONS = [{}] * 4 + [{"no_header": True}, {"bins": 0}, {"ignore_case": True}, {"delimiter": " "}]
 OPTIONS += [{"layout": layout} for layout in ("table", "baskets", "long", "onehot")]
+OPTIONS += [{"id_column": 1}, {"item_column": 2}, {"header_rows": 2}, {"list_column": "*"}]
+OPTIONS += [{"count_column": 4}, {"tick_box": "*"}, {"id_column": [1, 2]}, {"with_": 1}]
 ROUNDS = 120
 
 

@@ -54,6 +54,7 @@ PLAIN = {
     "titled": [["film", "genres"], *([f"Film {n}", "|".join(b)] for n, b in NUMBERED)],
     "slots": [["Count", *SLOTS], *padded([[len(basket), *basket] for basket in BASKETS])],
     "short slots": [["Receipt", *SLOTS], *([n, *basket] for n, basket in NUMBERED)],
+    "slots backwards": [row[::-1] for row in [SLOTS, *padded(BASKETS)]],
     "numbered slots": [range(5), *padded(BASKETS)],
     "slots from R": [[f"V{n}" for n in range(1, 6)], *([*b, *["NA"] * 4][:5] for b in BASKETS)],
     "returns": [
@@ -76,6 +77,8 @@ DOUBTFUL = {
         + [[f"#{n}", 1, f"S{IDS[item]}", item, 9, "paid"] for n, item in LINES],
         BASKETS,
     ),
+    "dated lines": ([[f"2024-01-{n // 9}", *basket] for n, basket in NUMBERED], BASKETS),
+    "spaced ids": (in_cells(lambda basket: " ".join(str(IDS[item]) for item in basket)), IN_IDS),
     "ratings": (
         [["userId", "movieId", "rating"], *([n, IDS[item], n % 5] for n, item in LINES)],
         IN_IDS,
@@ -120,15 +123,21 @@ def test_plain_shapes_in_many_parts(load, small_parts, shape):
     [
         as_text(([",".join(basket)] for basket in BASKETS), quoting=csv.QUOTE_ALL),
         as_text([["Products"], *([",".join(basket)] for basket in BASKETS)]),
+        "Items\n" + as_text(BASKETS, delimiter="|"),
         "".join(f"{basket}\n" for basket in BASKETS),
         "@CONVERTED_FROM_TEXT\n"
         + "".join(f"@ITEM={number}={name}\n" for name, number in IDS.items())
         + as_text(IN_IDS, delimiter=" "),
     ],
-    ids=["quoted", "with a header", "python", "spmf"],
+    ids=["quoted", "with a header", "pipes with a header", "python", "spmf"],
 )
 def test_a_basket_a_line(load, small_parts, text):
     assert load(text).rows == BASKETS
+
+
+@pytest.mark.parametrize("shape", ["pipes", "slots", "numbered slots"])
+def test_naming_the_layout_gives_the_same_baskets(load, shape):
+    assert load(as_text(PLAIN[shape]), layout="baskets").rows == BASKETS
 
 
 def test_padded_baskets_in_a_frame_or_an_array(write):
@@ -169,6 +178,8 @@ def test_saved_rules_read_new_files_of_the_same_shape(load, write, shape):
         "member and date": {"id_column": ["Member_number", "Date"]},
         "shop": {"id_column": "Name", "item_column": "Lineitem name"},
         "ratings": {"id_column": 1, "item_column": 2},
+        "dated lines": {"id_column": 1},
+        "spaced ids": {"item_column": "goods", "item_separator": "space"},
         "pivot": {"layout": "onehot"},
     }.get(shape, {})
     saved = Codebook.from_json(
@@ -208,6 +219,16 @@ def test_options_settle_what_is_a_list(load):
     assert load(text, item_separator=" / ").rows[0] == ["tags=a", "tags=b", "who=x"]
     assert load(text.replace(" / ", ";"), list_column="tags").rows[0][:2] == ["tags=a", "tags=b"]
     assert "goods=bread|tea" in load("goods,k\nbread|tea,1\n", categorical="goods").items
+
+
+def test_long_sorted_lists(load):
+    rng = random.Random(0)
+    baskets = [[f"{letter}{rng.randrange(2)}" for letter in "abcdefghijkl"] for _ in range(30)]
+    assert load(as_text([",".join(basket)] for basket in baskets)).rows == baskets
+
+
+def test_one_stray_cell_does_not_hide_the_lists(load):
+    assert load(as_text([*PLAIN["python"], [1, "sold out"]])).rows == [*BASKETS, ["sold out"]]
 
 
 def test_quotes_and_escapes_within_a_list(load):

@@ -9,7 +9,9 @@ import numpy as np
 
 from sigmine.columns.baskets import Baskets, renamed
 from sigmine.columns.cells import Cells, Integers, without_zero_decimals
+from sigmine.columns.dates import looks_like_date
 from sigmine.columns.markers import markers_in_text
+from sigmine.columns.names import item_columns, names_slots
 from sigmine.columns.store import Store, StoredColumn
 from sigmine.columns.texts import Texts
 from sigmine.errors import DataError
@@ -36,10 +38,16 @@ def check_lines(head: Head) -> None:
         raise head.doubt(f"these are sequences. To mine each as a basket, pass {advice}.")
     if _starts_with_identifiers(head[has_label_header(head) :]):
         raise head.doubt(
-            f"each line starts with a value of its own, which may number it. Pass "
+            f"each line starts with a value that may label it. Pass "
             f"{option('id_column', 1)} if so, or {option('layout', 'baskets')} if it is an item."
         )
     _check_title(head)
+
+
+def has_header(head: Head) -> bool:
+    """`Item 1, Item 2, ...`, or a word such as `Items` alone."""
+    top = head.rows[0]
+    return (names_slots(top) or top == item_columns(top[:1])) and not head.data_share
 
 
 def has_label_header(head: Head) -> bool:
@@ -49,8 +57,10 @@ def has_label_header(head: Head) -> bool:
 
 
 def _starts_with_identifiers(head: Head) -> bool:
-    """They count up, or are found nowhere else while the items recur."""
+    """They are dates, count up, or are found nowhere else while the items recur."""
     firsts, items = head.column(0), [cell for row in head.rows for cell in row[1:]]
+    if items and all(map(looks_like_date, firsts)) and not any(map(looks_like_date, items)):
+        return True
     if len(set(firsts)) < max(len(firsts), 10) or len(items) < len(firsts) / 2:
         return False
     numbers = [int(found[0]) if (found := re.search(r"\d{1,18}$", cell)) else -1 for cell in firsts]

@@ -31,7 +31,7 @@ _NEED_COLUMNS = ("names", "item_column", "list_column", "count_column", "with_",
 def lines_are_baskets(head: Head, delimiter: str, reading: Reading) -> bool:
     """Text is split into columns or into items, so this much is decided from its first lines."""
     options, like = reading.options, reading.like
-    if reading.layout == "baskets" and not head.separators:
+    if reading.layout == "baskets" and not (head.separators or slots.heads_slots(head)):
         return True
     if reading.layout or any(getattr(options, name) for name in _NEED_COLUMNS):
         return False
@@ -51,8 +51,9 @@ def lines_are_baskets(head: Head, delimiter: str, reading: Reading) -> bool:
 
 
 def _has_saved_columns(head: Head, roles: Roles) -> bool:
-    is_lone_list = head.width == 1 and bool(roles.lists.keys() & roles.items)
-    return is_lone_list or any(set(roles.items) & set(row) for row in head.rows[:20])
+    last = f"c{head.width}"  # if the earlier file had no header
+    is_unnamed = last in roles.items and last in roles.lists and len(set(head.sizes)) == 1
+    return is_unnamed or any(set(roles.items) & set(row) for row in head.rows[:20])
 
 
 def settle(part: Part, reading: Reading) -> tuple[Part, Reading]:

@@ -13,7 +13,7 @@ from sigmine.wording import option, plural, quote
 
 MAX_TITLE_ROWS = 20
 
-_FILLER = re.compile(r'(Open-Ended )?Response|\{"ImportId".*')  # in the headers of survey tools
+_FILLER = r'(Open-Ended )?Response|\{"ImportId".*'  # in the headers of survey tools
 
 
 def find_header(head: Head, reading: Reading) -> tuple[int, list[str], list[str]]:
@@ -34,10 +34,10 @@ def find_header(head: Head, reading: Reading) -> tuple[int, list[str], list[str]
         return titles + depth, _joined(head.rows[:depth]), notes
     if options.header_rows:
         lacks_header = False
-    elif head.width == 1 and (head.separators or options.item_separator or saved) and not given:
-        lacks_header |= (
-            head.data_share > 0 or "c1" in saved or (options.item_separator or "\0") in first[0]
-        )
+    elif saved and all(re.fullmatch(r"c\d+", name) and name not in first for name in saved):
+        lacks_header = True
+    elif head.width == 1 and (head.separators or options.item_separator) and not given:
+        lacks_header |= head.data_share > 0 or (options.item_separator or "\0") in first[0]
     elif reading.layout == "long" or options.item_columns:
         patterns = [str(name) for name in given if not str(name).isdecimal()]
         is_named = any(matches(cell, patterns) for cell in first)
@@ -91,7 +91,7 @@ def _joined(rows: Sequence[Sequence[str]]) -> list[str]:
     for cells in zip_longest(*rows, fillvalue=""):
         first = next((level for level, cell in enumerate(cells) if cell), 0)
         spanning = [*spanning[:first], *map(tidy_text, cells[first:])]
-        words = [word for word in spanning if word and not _FILLER.fullmatch(word)]
+        words = [word for word in spanning if word and not re.fullmatch(_FILLER, word)]
         names.append(": ".join(dict.fromkeys(words)))
     return names
 

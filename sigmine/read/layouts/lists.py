@@ -7,16 +7,16 @@ from sigmine.columns import lists
 from sigmine.columns.names import check_patterns, labels_rows, matches
 from sigmine.read.parts import TablePart
 from sigmine.read.reading import Evidence, Reading, Roles
-from sigmine.wording import listing, option, quote
+from sigmine.wording import listing, option, options, quote
 
 
 def find_lists(part: TablePart, reading: Reading) -> dict[str, str]:
     """The separator of each column of lists."""
-    options, like, items, found = reading.options, reading.like, reading.roles.items, {}
-    check_patterns("list_column", options.list_column, names := part.names())
-    saved, given = like.roles.lists if like else {}, options.item_separator
+    asked, like, items, found = reading.options, reading.like, reading.roles.items, {}
+    check_patterns("list_column", asked.list_column, names := part.names())
+    saved, given = like.roles.lists if like else {}, asked.item_separator
     for name, cells in zip(names, part.columns, strict=True):
-        if name in saved or matches(name, options.list_column) or (given and name in items):
+        if name in saved or matches(name, asked.list_column) or (given and name in items):
             values = lists.sample(cells)
             is_written = saved.get(name) not in (None, lists.STORED, lists.BRACKETS)
             found[name] = (
@@ -37,22 +37,41 @@ def find_lists(part: TablePart, reading: Reading) -> dict[str, str]:
 
 def _is_open(name: str, reading: Reading) -> bool:
     """Whether nothing has settled what the column holds."""
-    options, like = reading.options, reading.like
+    asked, like = reading.options, reading.like
     is_saved = like and (name in like.kinds or name in like.roles.items)
-    settled = (*options.categorical, *options.numeric, *options.tick_box)
-    return not (is_saved or options.names or matches(name, settled))
+    settled = (*asked.categorical, *asked.numeric, *asked.tick_box)
+    return not (is_saved or asked.names or matches(name, settled))
 
 
 def evidence(part: TablePart, reading: Reading) -> Evidence | None:
     """One column of lists, and beside it only what labels the rows or is asked for."""
-    roles, options, names = reading.roles, reading.options, part.names()
+    roles, names = reading.roles, part.names()
+    if not roles.lists:
+        return _unusual_lists(part, reading)
     if len(candidates := [name for name in roles.lists if name not in roles.beside]) != 1:
         return None
-    is_asked = reading.layout or reading.like or roles.beside or options.items is not None
+    is_asked = reading.layout or reading.like or roles.beside or reading.options.items is not None
     accounted = {*candidates, *roles.order, roles.count}
     if is_asked or all(name in accounted or _labels(part, n) for n, name in enumerate(names)):
         found = Roles(roles.order, candidates)
         return Evidence(found.layout, found)
+    return None
+
+
+def _unusual_lists(part: TablePart, reading: Reading) -> Evidence | None:
+    """A lone column beside labels can make no rule, so weaker evidence is reason to ask."""
+    *others, name = part.names()
+    if others[2:] or reading.like or not _is_open(name, reading):
+        return None
+    values = lists.sample(part.columns[-1])
+    for mark in (mark for mark in " /+," if any(value.count(mark) > 1 for value in values)):
+        if lists.parts_wander(mark, values) and all(_labels(part, n) for n in range(len(others))):
+            advice = options(item_column=name, item_separator="space" if mark == " " else mark)
+            return Evidence(
+                "baskets",
+                doubt=f"may hold a basket in each cell of {quote(name)}. Pass {advice} if so, "
+                f"or else {option('layout', 'table')}.",
+            )
     return None
 
 

@@ -16,6 +16,14 @@ from sigmine.wording import listing, option
 _SAMPLE_CELLS = 20_000
 
 
+def heads_slots(head: Head) -> bool:
+    """Whether lines that are said to be baskets have a header that is mostly numbered names."""
+    top = head.rows[0]
+    is_numbered = any(2 * len(slots) > len(top) for _, slots in numbered_series(top))
+    is_square = len(top) == head.width > 2 and len(set(head.sizes)) == 1
+    return is_numbered and is_square and not names_slots(top) and not head.data_share
+
+
 def evidence(part: TablePart, reading: Reading) -> Evidence | None:
     """It is plain if the other columns only label the baskets or give their sizes."""
     names, roles = part.names(), reading.roles
@@ -25,7 +33,10 @@ def evidence(part: TablePart, reading: Reading) -> Evidence | None:
         sizes = sum((~_is_empty(cells)).astype(np.int64) for cells in columns)
         accounted = {*slots, *roles.order, *roles.beside, roles.count}
         others = zip(names, part.header, part.columns, strict=True)
-        if all(n in accounted or labels_rows(text) or _spell(c, sizes) for n, text, c in others):
+        is_asked = reading.layout or roles.beside
+        if is_asked or all(
+            n in accounted or labels_rows(h) or _spell(c, sizes) for n, h, c in others
+        ):
             found = Roles(roles.order or continued_by(part, slots), slots)
             return Evidence(found.layout, found)
         globs = ([stem + ending] for ending in ("?", "*", "[0-9]*"))
@@ -51,12 +62,15 @@ def continued_by(part: TablePart, slots: Sequence[str]) -> list[str]:
 
 
 def _hold_items(stem: str, slots: Sequence[str], columns: Sequence[Cells]) -> bool:
-    """No gaps, values that wander between the columns, and hardly any twice in a row."""
+    """Hardly any gaps, values that wander between the columns, and hardly any twice in a row."""
     ended = np.zeros(len(columns[0].codes), np.bool_)
-    if not (names_slots(slots) or (len(slots) > 2 and _is_empty(columns[-1]).any())):
+    is_named = names_slots(slots)
+    if not (is_named or (len(slots) > 2 and _is_empty(columns[-1]).any())):
         return False
+    gaps = 0
     for cells in columns:
-        if (ended & ~(ended := _is_empty(cells))).any():
+        gaps += int(np.count_nonzero(ended & ~(ended := _is_empty(cells))))
+        if gaps > len(ended) / 50:
             return False
     some = np.arange(min(len(ended), max(_SAMPLE_CELLS // len(slots), 20), 500))
     by_column = [cells.take(some).row_texts() for cells in columns]
@@ -64,15 +78,11 @@ def _hold_items(stem: str, slots: Sequence[str], columns: Sequence[Cells]) -> bo
     head = Head("", rows, [], [])
     if not head.values or looks_like_date(min(head.values)):
         return False
-    if head.is_numeric and not names_slots(slots):  # or else they are repeated measurements
+    if head.is_numeric and not is_named:  # or else they are repeated measurements
         are_ids = all(value.removesuffix(".0").isdigit() for value in head.values)
         if stem not in ("", "c") or not are_ids or head.repeat_share:
             return False
-    return (
-        head.repeat_share < 0.2
-        and not head.values_stay_put
-        and (head.values_wander or names_slots(slots))
-    )
+    return head.repeat_share < 0.2 and not head.values_stay_put and (head.values_wander or is_named)
 
 
 def _is_empty(cells: Cells) -> Flags:
@@ -83,7 +93,8 @@ def _is_empty(cells: Cells) -> Flags:
 
 
 def _spell(cells: Cells, numbers: np.ndarray | int) -> bool:
-    """Whether the first cells are these numbers."""
+    """Whether nearly all of the first cells are these numbers."""
     some = np.arange(min(len(cells.codes), 200))
     texts = [text.removesuffix(".0") for text in cells.take(some).row_texts()]
-    return texts == list(map(str, np.asarray(numbers)[some].tolist()))
+    expected = map(str, np.asarray(numbers)[some].tolist())
+    return sum(map(str.__eq__, texts, expected)) >= 0.9 * len(texts)

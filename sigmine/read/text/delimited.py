@@ -7,11 +7,10 @@ import numpy as np
 
 from sigmine.columns.cells import Cells, tidy
 from sigmine.columns.dictionary import Dictionary
-from sigmine.columns.names import names_slots
 from sigmine.columns.records import Records
 from sigmine.columns.texts import Texts
 from sigmine.errors import DataError, OptionError
-from sigmine.read.layouts.baskets import has_label_header
+from sigmine.read.layouts.baskets import has_header, has_label_header
 from sigmine.read.layouts.choice import lines_are_baskets
 from sigmine.read.layouts.head import Head
 from sigmine.read.parts import BasketPart, Origin, Part
@@ -71,7 +70,7 @@ def _basket_parts(
         raise OptionError(
             f"Only a line's first field can name its basket: {option('id_column', 1)}."
         )
-    if (names_slots(top) and not head.data_share) or (is_labelled and has_label_header(head)):
+    if (has_header(head) and len(head.rows) > 1) or (is_labelled and has_label_header(head)):
         place = f"{head.name}, line {head.lines[0]}"
         origin = origin.noting(f"{place} was read as a header, not as a basket.")
         first.skip(1)

@@ -36,6 +36,8 @@ def find_delimiter(text: bytes, reading: Reading) -> str:
     ]
     if "::" in sample and _squareness("::", bare) == 1:
         return "::"
+    if reading.like and (saved := reading.like.delimiter) and _squareness(saved, bare) == 1:
+        return saved
     spread = {mark: sum(mark in line for line in lines) for mark in ",;\t| "}
     # A mark on hardly any lines is part of some value. Spaces separate only if nothing else does.
     marks = [mark for mark in ",;\t|" if spread[mark] > max(spread.values()) / 20]

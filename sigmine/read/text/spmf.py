@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from sigmine.options.reading import MAX_LINE_BYTES
 
-_HEADER = re.compile(rb"(?:(?:@[^\r\n]*)?[\r\n])*+")
+_HEADER = rb"(?:(?:@[^\r\n]*)?[\r\n])*+"
 
 
 class WithoutNames:
@@ -18,7 +18,7 @@ class WithoutNames:
     def __iter__(self) -> Iterator[bytes]:
         text = next(self._blocks, b"")
         in_header = text.lstrip().startswith((b"@CONVERTED_FROM", b"@ITEM="))
-        while in_header and (header := _HEADER.match(text)):
+        while in_header and (header := re.match(_HEADER, text)):
             self.names |= re.findall(r"@ITEM=(\d+)=([^\r\n]*)", header[0].decode(errors="replace"))
             yield re.sub(rb"[^\r\n]+", b"", header[0])
             text = text[header.end() :]
