@@ -137,8 +137,7 @@ def test_long_whole_numbers_stay_apart():
 def test_lists_beside_other_columns_are_a_list_column(kind):
     tags = pa.array([["z"], ["a, b", None, "c"], [], None, ["c"]], kind(pa.string()))[1:]
     loaded = Loaded(pa.table({"g": list("xyxy"), "tags": tags}))
-    cells = loaded.source.column("tags").cells()
-    assert list(map(cells.text_at, range(4))) == ["a, b\x01\x01c\x01", "\x01", "", "c\x01"]
+    assert loaded.rows == [["g=x", "tags=a, b", "tags=c"], ["g=y"], ["g=x"], ["g=y", "tags=c"]]
 
 
 def test_a_column_of_dates_keeps_later_times():
