@@ -1,6 +1,5 @@
 """Reads numbers as spreadsheets write them, each to the nearest float."""
 
-from libc.float cimport LDBL_MANT_DIG
 from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdio cimport snprintf
@@ -30,6 +29,8 @@ cdef long double[POWERS] TEN_TO
 TEN_TO[0] = 1
 for _power in range(1, POWERS):
     TEN_TO[_power] = 10 * TEN_TO[_power - 1]
+# Whether a long double has 64 bits or more. Windows rounds it to 53, whatever its headers say.
+cdef bint IS_WIDE = TEN_TO[19] + 1 != TEN_TO[19]
 
 
 def parse_numbers(Texts texts, str decimal_mark, bint allow_codes, bytes unit=b""):
@@ -149,7 +150,7 @@ cdef inline double _scale(uint64_t mantissa, int64_t exponent) noexcept nogil:
     cdef long double wide, mirrored
     if mantissa < <uint64_t>1 << 53 and -22 <= exponent <= 0:  # both operands are exact
         return <double><int64_t>mantissa / <double>TEN_TO[-exponent]
-    if LDBL_MANT_DIG < 64 or not -POWERS < exponent < POWERS:
+    if not IS_WIDE or not -POWERS < exponent < POWERS:
         return NAN
     wide = mantissa / TEN_TO[-exponent] if exponent < 0 else mantissa * TEN_TO[exponent]
     rounded = <double>wide

@@ -62,6 +62,7 @@ PLAIN = {
         *([*line, 2] for line in LINES),
         ["C7", "tea", -1],
         [100, "caviar", 0],
+        ["C8", "jam", "(1)"],
     ],
 }  # fmt: skip
 DOUBTFUL = {
@@ -245,6 +246,7 @@ def test_quotes_and_escapes_within_a_list(load):
     [
         ("city, state\tg\n" + "Austin, TX\tx\nReno, NV\ty\n" * 9, ["city, state", "g"]),
         ("customer,tags\n" + "x,a;b;c\ny,a;b;c\n" * 9, ["customer", "tags"]),
+        ("Report\nage,Response\n" + "30,yes\n40,no\n" * 9, ["age", "Response"]),
         ("a,b,a\n1,2,3\n", ["a", "b", "a (2)"]),
         ("ID,Tea?,Age\n,Response,Response\n" + "1,No,30\n2,Yes,30\n" * 9, ["ID", "Tea?", "Age"]),
         ("ID,Rate,,\n,tea,jam,rice\n" + "1,a,b,a\n2,b,b,a\n" * 9,
@@ -275,8 +277,8 @@ def test_a_line_may_lack_its_empty_last_field(load):
 
 def test_returns_can_be_counted_as_purchases(load):
     text = as_text(PLAIN["returns"])
-    assert "Left out 2 lines" in load(text).notes
-    assert len(load(text, quantity_column="none").rows) == len(BASKETS) + 1
+    assert "Left out 3 lines" in load(text).notes
+    assert len(load(text, quantity_column="none").rows) == len(BASKETS) + 2
 
 
 COUNTED = "ill,sex,Freq\nyes,f,3\nyes,m,0\nno,f,2\nno,m,1\n"

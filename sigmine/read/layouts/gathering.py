@@ -1,5 +1,6 @@
 """Makes baskets from columns of items: order lines, slots, and lists in cells."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -134,9 +135,12 @@ def _returns(table: Source) -> Flags | None:
         return None
     reader = ColumnReader(table.column(name), options, table.origin.decimal or ".", table)
     strays = reader.read_numbers(allow_codes=True)
-    if strays is not None and options.quantity_column is not None:
-        raise reader.error(strays, "is not a quantity.")
     is_return = reader.numbers <= 0
+    if strays is not None:  # accounts write (2) or 2- for -2
+        texts = reader.cells.texts().tolist()
+        is_return |= [bool(re.fullmatch(r"\([\d.,]+\)|[\d.,]+-", text)) for text in texts]
+        if options.quantity_column is not None and (strays := strays & ~is_return).any():
+            raise reader.error(strays, "is not a quantity.")
     return (
         recode(reader.cells.codes, is_return.view(np.uint8)).view(np.bool_)
         if is_return.any()

@@ -13,76 +13,67 @@ from sigmine.wording import option, plural, quote
 
 MAX_TITLE_ROWS = 20
 
-_FILLER = r'(Open-Ended )?Response|\{"ImportId".*'  # in the headers of survey tools
+_FILLER = r'(?i)(Open-Ended )?Response|\{"ImportId".*'  # in the headers of survey tools
 
 
 def find_header(head: Head, reading: Reading) -> tuple[int, list[str], list[str]]:
     """The number of records above the data, the column names, and notes."""
     options, notes = reading.options, []
-    titles, depth = find_stacked_header(head)
-    depth = options.header_rows or (reading.like and reading.like.header_rows) or depth
-    if titles := 0 if options.no_header else titles if depth > 1 else count_titles(head):
+    titles, depth = (0, 0) if options.no_header else find_stacked_header(head)
+    depth = depth and (options.header_rows or (reading.like and reading.like.header_rows) or depth)
+    if titles := count_titles(head) if depth == 1 else titles:
         notes.append(
             f"Skipped {plural(titles, 'title row')} above the header of {head.name}, "
             f"starting with {quote(' '.join(head.rows[0]).strip())}."
         )
-    head, lacks_header = head[titles:], options.no_header
-    first, given = head.rows[0], (*options.id_columns, *options.item_columns)
-    saved = reading.like.roles.items if reading.like else ()
-    if depth > 1 and not lacks_header:
+    head = head[titles:]
+    if depth > 1:
         notes.append(f"The column names of {head.name} are joined from {depth} rows.")
         return titles + depth, _joined(head.rows[:depth]), notes
-    if options.header_rows:
-        lacks_header = False
-    elif saved and all(re.fullmatch(r"c\d+", name) and name not in first for name in saved):
-        lacks_header = True
-    elif head.width == 1 and (head.separators or options.item_separator) and not given:
-        lacks_header |= head.data_share > 0 or (options.item_separator or "\0") in first[0]
-    elif reading.layout == "long" or options.item_columns:
-        patterns = [str(name) for name in given if not str(name).isdecimal()]
-        is_named = any(matches(cell, patterns) for cell in first)
-        if not (lacks_header or is_named or names_order_lines(first)):
-            lacks_header = head.has_suffix("idi") or head.data_share >= 0.5
-            if lacks_header and not head.has_suffix("idi"):
-                place = f"{head.name}, line {head.lines[0]}"
-                notes.append(f"{place} was read as an order line, not a header.")
-    elif options.layout in (None, "baskets") and not lacks_header:
+    if depth and (options.header_rows or not _lacks_header(head, reading)):
+        unnamed = min(head.width, head.sizes[0]) - len(head.rows[0])
+        return titles + 1, [*map(tidy_text, head.rows[0]), *[""] * unnamed], notes
+    if depth and head.width > 1 and not (reading.like or head.has_suffix("idi")):
+        notes.append(f"{head.name}, line {head.lines[0]} was read as data, not as a header.")
+    width = min(head.width, commonest(head.sizes)[0])
+    return titles, [f"c{number}" for number in range(1, width + 1)], notes
+
+
+def _lacks_header(head: Head, reading: Reading) -> bool:
+    """Order lines and a lone column of lists may. For any other table, that has to be said."""
+    options, first = reading.options, head.rows[0]
+    saved = reading.like.roles.items if reading.like else ()
+    if saved and all(re.fullmatch(r"c\d+", name) and name not in first for name in saved):
+        return True
+    named = [str(name) for name in (*options.id_columns, *options.item_columns)]
+    if any(matches(cell, [name for name in named if not name.isdecimal()]) for cell in first):
+        return False
+    if head.width == 1 and (head.separators or options.item_separator):
+        return head.data_share > 0 or (options.item_separator or "\0") in first[0]
+    if reading.layout == "long" or options.item_columns:
+        return not names_order_lines(first) and (head.has_suffix("idi") or head.data_share >= 0.5)
+    if options.layout in (None, "baskets"):
         _check_header(head)
-    if lacks_header:
-        width = min(head.width, commonest(head.sizes)[0])
-        return titles, [f"c{number}" for number in range(1, width + 1)], notes
-    unnamed = min(head.width, head.sizes[0]) - len(first)
-    return titles + 1, [*map(tidy_text, first), *[""] * unnamed], notes
+    return False
 
 
 def find_stacked_header(head: Head) -> tuple[int, int]:
     """The rows above a survey's header, and its own rows. Other headers have one."""
     for top, (upper, lower) in enumerate(pairwise(head.rows[: min(5, len(head.rows) - 1)])):
-        if [*head.rows[top + 2 :], [""]][0][0].startswith('{"ImportId"'):
+        if head.rows[top + 2][0].startswith('{"ImportId"'):
             return top, 3
-        body = head[top + 2 :]
-        is_under = upper[1:] and not lower[0] and names_identifier(upper[0]) and all(body.column(0))
-        is_foreign = (
-            lower[1:]
-            and not any(map(NUMBER.fullmatch, lower))
-            and any(
-                cell
-                and cell not in (below := body.column(place))
-                and len(set(below)) < len(below) / 2
-                for place, cell in enumerate(lower[:100])
-            )
-            if is_under or "Response" in lower
-            else False
-        )
-        if is_foreign and (_are_new(lower, body) or "Response" in lower):
+        is_under_id = upper[1:] and not lower[0] and names_identifier(upper[0])
+        if (is_under_id or lower.count("Response") > 1) and _are_names(lower, head[top + 2 :]):
             return top, 2
     return 0, 1
 
 
-def _are_new(cells: Sequence[str], body: Head) -> bool:
-    """Whether no cell is one of several values below it. That of a tick box is its only one."""
-    columns = ((cell, {*body.column(place)} - {""}) for place, cell in enumerate(cells) if cell)
-    return not any(cell in below and len(below) > 1 for cell, below in columns)
+def _are_names(cells: Sequence[str], body: Head) -> bool:
+    """No cell is a number or one of several values below it, and some column has few values."""
+    columns = [(cell, {*body.column(place)} - {""}) for place, cell in enumerate(cells) if cell]
+    if any(NUMBER.fullmatch(cell) or (cell in below and len(below) > 1) for cell, below in columns):
+        return False
+    return any(cell not in below and 2 * len(below) < len(body.rows) for cell, below in columns)
 
 
 def _joined(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -52,8 +52,8 @@ def evidence(part: TablePart, reading: Reading) -> Evidence | None:
 
 def continued_by(part: TablePart, slots: Sequence[str]) -> list[str]:
     """The identifier of baskets that go on in the next line where their slots run out, if any."""
-    name, keys = part.names()[0], part.columns[0]
-    if not labels_rows(name) or name in slots or not keys.repeats(~keys.blanks()):
+    name = next((name for name in part.names() if labels_rows(name) and name not in slots), None)
+    if name is None or not (keys := part.pick([name])[0]).repeats(~keys.blanks()):
         return []
     codes = keys.numbered()
     goes_on, [last] = codes[1:] == codes[:-1], part.pick(slots[-1:])
