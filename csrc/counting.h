@@ -77,12 +77,14 @@ typedef struct {
     int32_t chosen, other, count;
 } sm_hit;
 
-/* A consequent with gaps, and the lanes from `first` to `end`: the rows that hold both, and each
- * lane's rows where the consequent's column is known. */
+/* One consequent, in `total` of the `rows` where it is known, with the lanes from `first` to `end`:
+ * how many of those rows hold each lane, and how many hold the consequent too. */
 typedef struct {
     const int32_t *counts, *covers;
-    size_t consequent, first, end;
-} sm_gapped;
+    size_t first, end;
+    int32_t rows, total, need;
+    float rate;
+} sm_row;
 
 /* Slacks are looked up by their first six binary digits. */
 #define SM_SLACK_SHIFT 18
@@ -115,8 +117,7 @@ typedef struct {
                           float *as_antecedent, float *as_consequent);
     size_t (*screen)(const sm_lanes *lanes, const sm_pairs *pairs, const float *chosen_terms,
                      const float *lane_terms, sm_hit *hits);
-    size_t (*screen_gapped)(const sm_lanes *lanes, const sm_gapped *pairs, int32_t rows,
-                            const sm_hurdle *hurdle, sm_hit *hits);
+    size_t (*screen_row)(const sm_row *row, const sm_hurdle *hurdle, int32_t *hits);
     int32_t (*narrow)(const sm_lanes *lanes, const sm_step *step, int32_t *changed,
                       uint64_t *hopeful, uint64_t *carried);
 } sm_kernels;

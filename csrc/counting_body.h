@@ -217,33 +217,28 @@ SM_TARGET static size_t SM_NAME(screen)(const sm_lanes *lanes, const sm_pairs *g
 #undef DEVIATES
 #undef ADD_HITS
 
-/* As `screen`, for one consequent with gaps, in a cover of so many rows. */
-SM_TARGET static size_t SM_NAME(screen_gapped)(const sm_lanes *lanes, const sm_gapped *given,
-                                               int32_t rows, const sm_hurdle *hurdle,
-                                               sm_hit *restrict hits) {
-    const sm_gapped pairs = *given;
-    const size_t stride = lanes->stride, c = pairs.consequent;
-    const int32_t *table = lanes->table, need = table[SM_NEED * stride + c];
-    const int32_t known = rows - table[SM_GAPS * stride + c], total = table[SM_COUNT * stride + c];
-    float rate;
-    memcpy(&rate, table + SM_RATE * stride + c, sizeof rate);
-    const float base = hurdle->line.base + hurdle->line.base_per_rate * rate;
-    const float slope = hurdle->line.slope + hurdle->line.slope_per_rate * rate;
-    const float share = (1 - SM_SHADE) * hurdle->expected * total / known;
-    const float spread = (1 - SM_SHADE) * hurdle->deviations * hurdle->deviations * total *
-                         (known - total) / ((double)known * known * known);
-    sm_hit *next = hits;
-    for (size_t l = pairs.first / WIDTH * WIDTH; l < pairs.end; l += WIDTH) {
-        const ints_t counts = AT(ints_t, pairs.counts + l), covers = AT(ints_t, pairs.covers + l);
+/* Lists the lanes that clear the hurdle with one consequent; returns their number. */
+SM_TARGET static size_t SM_NAME(screen_row)(const sm_row *given, const sm_hurdle *hurdle,
+                                            int32_t *restrict hits) {
+    const sm_row row = *given;
+    const float base = hurdle->line.base + hurdle->line.base_per_rate * row.rate;
+    const float slope = hurdle->line.slope + hurdle->line.slope_per_rate * row.rate;
+    const double per_row = 1.0 / row.rows, rate = row.total * per_row;
+    const float share = (1 - SM_SHADE) * hurdle->expected * rate;
+    const float spread =
+        (1 - SM_SHADE) * hurdle->deviations * hurdle->deviations * rate * (1 - rate) * per_row;
+    int32_t *next = hits;
+    for (size_t l = row.first / WIDTH * WIDTH; l < row.end; l += WIDTH) {
+        const ints_t counts = AT(ints_t, row.counts + l), covers = AT(ints_t, row.covers + l);
         const floats_t count = as_floats(counts), cover = as_floats(covers);
         const floats_t excess = count - share * cover;
-        uint32_t mask = lane_mask((counts >= need) & (count >= base + slope * cover) & (excess >= 0) &
-                                  (excess * excess >= spread * cover * as_floats(known - covers)) &
-                                  (AT(ints_t, table + SM_EXTENDS * stride + l) != 0));
-        mask &= (1u << (pairs.end - l < WIDTH ? pairs.end - l : WIDTH)) - 1;
-        if (l < pairs.first) mask &= ~0u << (pairs.first - l);
-        for (; mask; mask &= mask - 1)
-            *next++ = (sm_hit){c, l + __builtin_ctz(mask), counts[__builtin_ctz(mask)]};
+        uint32_t mask =
+            lane_mask((counts >= row.need) & (count >= base + slope * cover) & (excess >= 0) &
+                      (excess * excess >= spread * cover * as_floats(row.rows - covers)));
+        for (; mask; mask &= mask - 1) {
+            *next = l + __builtin_ctz(mask);
+            next += (size_t)*next - row.first < row.end - row.first;
+        }
     }
     return next - hits;
 }
@@ -308,6 +303,5 @@ SM_TARGET static int32_t SM_NAME(narrow)(const sm_lanes *lanes, const sm_step *s
 
 static const sm_kernels SM_NAME(sm_kernels) = {
     SM_NAME(intersect),     SM_NAME(count_pairs), SM_NAME(pack_lanes), SM_NAME(pack_rows),
-    SM_NAME(factor_hurdle), SM_NAME(screen),      SM_NAME(screen_gapped),
-    SM_NAME(narrow),
+    SM_NAME(factor_hurdle), SM_NAME(screen),      SM_NAME(screen_row), SM_NAME(narrow),
 };

@@ -91,10 +91,25 @@ SM_INLINE uint32_t lane_mask(ints_t truth) {
 #endif
 }
 
+#if SM_SET == SM_AVX2
+/* For each mask of eight lanes, the numbers of those in it, four bits each. */
+#define PLACE(m, lane) ((m) >> lane & 1 ? lane##u << 4 * __builtin_popcount((m) % (1 << lane)) : 0)
+#define PLACES(m) \
+    PLACE(m, 1) | PLACE(m, 2) | PLACE(m, 3) | PLACE(m, 4) | PLACE(m, 5) | PLACE(m, 6) | PLACE(m, 7)
+#define PLACES_4(m) PLACES(m), PLACES(m + 1), PLACES(m + 2), PLACES(m + 3)
+#define PLACES_16(m) PLACES_4(m), PLACES_4(m + 4), PLACES_4(m + 8), PLACES_4(m + 12)
+#define PLACES_64(m) PLACES_16(m), PLACES_16(m + 16), PLACES_16(m + 32), PLACES_16(m + 48)
+static const uint32_t sm_places[256] = {PLACES_64(0), PLACES_64(64), PLACES_64(128), PLACES_64(192)};
+#endif
+
 /* Stores the lanes of `mask` side by side. May write a whole vector. */
 SM_INLINE void store_chosen(uint32_t *out, const uint32_t *values, uint32_t mask) {
 #if SM_SET == SM_AVX512
     AT(words_t, out) = (words_t)_mm512_maskz_compress_epi32(mask, (__m512i)AT(words_t, values));
+#elif SM_SET == SM_AVX2
+    const words_t places = sm_places[mask] >> (words_t){0, 4, 8, 12, 16, 20, 24, 28};
+    AT(words_t, out) =
+        (words_t)_mm256_permutevar8x32_epi32((__m256i)AT(words_t, values), (__m256i)places);
 #else
     for (; mask; mask &= mask - 1) *out++ = values[__builtin_ctz(mask)];
 #endif

@@ -80,6 +80,8 @@ def any_layout(seed, monkeypatch):
     settings |= random.Random(f"layout {seed}").choice([{}, {}, sparse_root, all_sparse])
     for name, value in settings.items():
         monkeypatch.setattr(f"sigmine.engine.{name}", value)
+    advantage = random.Random(f"last two {seed}").choice([0, 0, 1, 1e9])
+    monkeypatch.setattr("sigmine.methods.rules.last_two.ADVANTAGE", advantage)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from libc.stdint cimport int32_t, int64_t
 
 from sigmine.engine.index cimport Index, total_of
 from sigmine.engine.kernels cimport (
-    COUNT, GAPS, NEED, RATE, SHADE, SLACK_CLASSES, Hurdle, Lanes, Line, field
+    COUNT, GAPS, NEED, SHADE, SLACK_CLASSES, Hurdle, Lanes, Line, rate_of
 )
 from sigmine.engine.ranking cimport (
     CONFIDENCE, COVERAGE, LEVERAGE, LIFT, P_VALUE, Entry, Ranking, may_enter, score_of
@@ -218,7 +218,7 @@ cdef class Bounds:
         cdef double count, rate, lacking, slope, loss
         for lane in range(lanes.size):
             if changing[(NEED - COUNT) * lanes.stride + lane]:
-                count, rate = changing[lane], (<float *>field(lanes, RATE))[lane]
+                count, rate = changing[lane], rate_of(lanes, lane)
                 lacking = rows - changing[(GAPS - COUNT) * lanes.stride + lane] - count
                 lacking = max(0.0, lacking - by_others)
                 loss = surprise * lacking / (count + surprise)

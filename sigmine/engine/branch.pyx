@@ -8,8 +8,8 @@ from libc.string cimport memcpy, memset
 from sigmine.engine.cover cimport Cover, stride_for
 from sigmine.engine.index cimport NO_LITERAL, Index, is_negation, item_of, known_set, total_of
 from sigmine.engine.kernels cimport (
-    BLOCK, COUNT, EXTENDS, FIELDS, LITERAL, NEED, SLOT, TILE, Lanes, Matrix, count_bits,
-    field, has_bit, lowest_bit, set_bit, words_for
+    BLOCK, COUNT, EXTENDS, FIELDS, LITERAL, NEED, SLOT, TILE, Lanes, Matrix, blocks,
+    count_bits, field, has_bit, lowest_bit, set_bit, words_for
 )
 from sigmine.engine.tally cimport Tally, rows_holding
 from sigmine.parallel.buffer cimport Buffer, reserve
@@ -243,10 +243,6 @@ cdef inline bint subtracts(Branch branch, Cover parent) noexcept nogil:
     """Whether the extension is a negation that excludes just its item's rows, and few of them."""
     return (is_negation(branch.index, branch.literal) and branch.rows > parent.rows // 2
             and known_set(branch.index, branch.literal) == NO_LITERAL)
-
-
-cdef inline size_t blocks(size_t lanes) noexcept nogil:
-    return (lanes + BLOCK - 1) // BLOCK
 
 
 cdef inline bint nearly_all(size_t kept, size_t lanes) noexcept nogil:

@@ -1,6 +1,7 @@
 """The counting kernels. csrc/counting.h and csrc/counting_body.h describe them."""
 
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 
 cdef extern from "counting.h" nogil:
@@ -8,6 +9,8 @@ cdef extern from "counting.h" nogil:
         BLOCK "SM_BLOCK"
         TILE "SM_TILE"
         TERMS "SM_TERMS"
+        SLACK_SHIFT "SM_SLACK_SHIFT"
+        SLACK_OFFSET "SM_SLACK_OFFSET"
         SLACK_CLASSES "SM_SLACK_CLASSES"
 
     enum:
@@ -48,10 +51,12 @@ cdef extern from "counting.h" nogil:
     ctypedef struct Hit "sm_hit":
         int32_t chosen, other, count
 
-    ctypedef struct Gapped "sm_gapped":
+    ctypedef struct Row "sm_row":
         const int32_t *counts
         const int32_t *covers
-        size_t consequent, first, end
+        size_t first, end
+        int32_t rows, total, need
+        float rate
 
     ctypedef struct Step "sm_step":
         int32_t parent_rows, rows, slot
@@ -75,8 +80,7 @@ cdef extern from "counting.h" nogil:
         void factor_hurdle(const Lanes *, int32_t, const Hurdle *, float *, float *) noexcept nogil
         size_t screen(const Lanes *, const Pairs *, const float *, const float *,
                       Hit *) noexcept nogil
-        size_t screen_gapped(const Lanes *, const Gapped *, int32_t, const Hurdle *,
-                             Hit *) noexcept nogil
+        size_t screen_row(const Row *, const Hurdle *, int32_t *) noexcept nogil
         int32_t narrow(const Lanes *, const Step *, int32_t *, uint64_t *,
                        uint64_t *) noexcept nogil
 
@@ -89,6 +93,23 @@ cdef extern from * nogil:
 
 cdef inline int32_t *field(const Lanes *lanes, int which) noexcept nogil:
     return lanes.table + which * lanes.stride
+
+
+cdef inline float rate_of(const Lanes *lanes, size_t lane) noexcept nogil:
+    cdef float rate
+    memcpy(&rate, field(lanes, RATE) + lane, sizeof(rate))
+    return rate
+
+
+cdef inline size_t blocks(size_t lanes) noexcept nogil:
+    return (lanes + BLOCK - 1) // BLOCK
+
+
+cdef inline size_t slack_class(int32_t slack) noexcept nogil:
+    cdef float rounded = slack + 1
+    cdef int32_t bits
+    memcpy(&bits, &rounded, sizeof(bits))
+    return (bits >> SLACK_SHIFT) - SLACK_OFFSET
 
 
 cdef inline bint same_column(int32_t slot, int32_t other) noexcept nogil:

@@ -25,6 +25,7 @@ cdef class Walker:
                    int length) except -1 nogil
     cdef bint take_all(self, Cover root, size_t lowest, size_t highest) except -1 nogil
     cdef int visit(self, Cover cover, Branch branch, int length) except -1 nogil
+    cdef void refresh_bounds(self) noexcept nogil
     cdef bint open(self, Cover parent, Branch branch, size_t position, size_t lowest,
                    int length) except -1 nogil
 

@@ -92,12 +92,15 @@ cdef class Walker:
             self.step(cover, branch, position, 0, length)
         return 0
 
-    cdef bint open(self, Cover parent, Branch branch, size_t position, size_t lowest,
-                   int length) except -1 nogil:
-        """Put the extension on the path and count with it, unless it covers too few rows."""
+    cdef void refresh_bounds(self) noexcept nogil:
         if self.bounds.version != self.ranking.version and self.work >= self.next_refresh:
             self.bounds.refresh()
             self.next_refresh = self.work + WORK_PER_REFRESH * self.bounds.refresh_cost
+
+    cdef bint open(self, Cover parent, Branch branch, size_t position, size_t lowest,
+                   int length) except -1 nogil:
+        """Put the extension on the path and count with it, unless it covers too few rows."""
+        self.refresh_bounds()
         cdef int32_t least = max(parent.least_count, self.bounds.least_count)
         cdef int32_t rows = field(&parent.lanes, COUNT)[parent.extensions[position]]
         if rows < max(least, self.bounds.least_cover) or is_set(self.stop):

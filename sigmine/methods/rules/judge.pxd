@@ -3,9 +3,9 @@ from libc.stdint cimport int32_t
 
 from sigmine.engine.bounds cimport Bounds
 from sigmine.engine.counter cimport Counter
-from sigmine.engine.kernels cimport Lanes
 from sigmine.engine.ranking cimport Entry, Ranking
 from sigmine.methods.rules.tester cimport Tester
+from sigmine.stats.fisher cimport Table
 
 
 @cython.final
@@ -16,7 +16,6 @@ cdef class Judge:
     cdef Tester tester
     cdef int32_t *path
 
-    cdef int consider(self, const Lanes *lanes, int32_t rows, int length, size_t extension,
-                      size_t consequent, int32_t count, int32_t cover) except -1 nogil
+    cdef int consider(self, int length, Table table) except -1 nogil
     cdef bint may_rank(self, const Entry *rule) noexcept nogil
     cdef bint survives_adjusting(self, Entry *rule) except -1 nogil

@@ -6,14 +6,13 @@ from libc.stdint cimport int32_t
 
 from sigmine.engine.bounds cimport NONREDUNDANT, PRODUCTIVE, SIGNIFICANT
 from sigmine.engine.index cimport known_total, total_of
-from sigmine.engine.kernels cimport COUNT, GAPS, LITERAL, SLOT, Lanes, field, same_column
 from sigmine.engine.ranking cimport (
     P_VALUE, Entry, adjusted_score, may_enter, on_grid, score_of
 )
 from sigmine.engine.walker cimport Walker
 from sigmine.methods.rules.significance cimport is_nonredundant, is_productive
 from sigmine.methods.rules.tester cimport Tester
-from sigmine.stats.fisher cimport Table, log_point, table_of, with_margin
+from sigmine.stats.fisher cimport Table, log_point, with_margin
 
 
 @cython.final
@@ -24,26 +23,23 @@ cdef class Judge:
         self.bounds, self.ranking, self.counter = walker.bounds, walker.ranking, walker.counter
         self.tester, self.path = Tester(walker.counter), walker.path
 
-    cdef int consider(self, const Lanes *lanes, int32_t rows, int length, size_t extension,
-                      size_t consequent, int32_t count, int32_t cover) except -1 nogil:
-        """The rule of two lanes of a cover with so many rows. The cheapest checks come first."""
-        cdef int32_t literal = field(lanes, LITERAL)[consequent]
+    cdef int consider(self, int length, Table table) except -1 nogil:
+        """The rule on the path, given its table against its antecedent less the last item.
+
+        The cheapest checks come first.
+        """
+        cdef int32_t literal = self.path[length], count = table.a, cover = table.a + table.b
         cdef Entry rule = Entry(
             0, 0, count, cover, total_of(self.counter.index, literal),
             known_total(self.counter.index, literal), length + 1
         )
-        if (same_column(field(lanes, SLOT)[extension], field(lanes, SLOT)[consequent])
-                or count < self.bounds.min_count or cover < self.bounds.min_cover
+        if (count < self.bounds.min_count or cover < self.bounds.min_cover
                 or self.bounds.has_limits and not self.bounds.meets_limits(&rule)):
             return 0
-        self.path[length - 1], self.path[length] = field(lanes, LITERAL)[extension], literal
         if self.ranking.by != P_VALUE:
             rule.score = score_of(self.ranking, &rule)
             if not self.may_rank(&rule):
                 return 0
-        cdef Table table = table_of(
-            rows - field(lanes, GAPS)[consequent], cover, field(lanes, COUNT)[consequent], count
-        )
         cdef double critical = self.bounds.log_critical[length - 1], limit = 0, point
         if self.bounds.filter >= PRODUCTIVE and table.a * table.d <= table.b * table.c:
             return 0

@@ -5,7 +5,7 @@ from sigmine.engine.bounds cimport Bounds
 from sigmine.engine.branch cimport Branch
 from sigmine.engine.cover cimport Cover
 from sigmine.engine.gaps cimport Gaps
-from sigmine.engine.kernels cimport Kernels, Lanes, Pairs
+from sigmine.engine.kernels cimport COUNT, GAPS, NEED, Kernels, Lanes, Pairs, Row, field, rate_of
 from sigmine.methods.rules.judge cimport Judge
 from sigmine.parallel.buffer cimport Buffer
 
@@ -42,3 +42,20 @@ cdef class Screener:
     cdef int screen(self, Pairs pairs) except -1 nogil
     cdef int refer(self, size_t extension, size_t consequent, int32_t count,
                    int32_t cover) except -1 nogil
+
+
+cdef inline size_t turn_of(const Lanes *lanes, size_t lane) noexcept nogil:
+    """A number that rises along a cover's extensions: a twin's follows that of its lane."""
+    return 2 * (lane - lanes.half) + 1 if 0 < lanes.half <= lane else 2 * lane
+
+
+cdef inline Level level_of(Cover cover, int length, size_t lowest, size_t highest) noexcept nogil:
+    return Level(&cover.lanes, cover.rows, length, turn_of(&cover.lanes, cover.extensions[lowest]),
+                 turn_of(&cover.lanes, cover.extensions[highest]))
+
+
+cdef inline Row row_of(const Lanes *lanes, int32_t rows, size_t consequent, const int32_t *counts,
+                       const int32_t *covers) noexcept nogil:
+    return Row(counts, covers, 0, 0, rows - field(lanes, GAPS)[consequent],
+               field(lanes, COUNT)[consequent], field(lanes, NEED)[consequent],
+               rate_of(lanes, consequent))

@@ -9,13 +9,14 @@ from sigmine.engine.branch cimport Branch, batch_size
 from sigmine.engine.cover cimport Cover
 from sigmine.engine.gaps cimport Gaps
 from sigmine.engine.kernels cimport (
-    BLOCK, COUNT, EXTENDS, GAPS, LITERAL, NEED, SLOT, TERMS, TILE, Gapped, Hit, Hurdle, Lanes,
-    Pairs, field
+    BLOCK, COUNT, EXTENDS, GAPS, LITERAL, NEED, SLOT, TERMS, TILE, Hit, Hurdle, Lanes, Pairs, Row,
+    field, same_column
 )
 from sigmine.engine.walker cimport Walker
 from sigmine.methods.rules.judge cimport Judge
 from sigmine.parallel.buffer cimport Buffer, reserve
 from sigmine.parallel.stop cimport is_set
+from sigmine.stats.fisher cimport table_of
 
 
 @cython.final
@@ -45,10 +46,7 @@ cdef class Screener:
         `lowest` to `highest`, with every consequent."""
         cdef const Lanes *lanes = &cover.lanes
         cdef size_t half = lanes.half, consequent_count = 0, extension_count = 0
-        self.level = Level(
-            lanes, cover.rows, length, turn_of(lanes, cover.extensions[lowest]),
-            turn_of(lanes, cover.extensions[highest])
-        )
+        self.level = level_of(cover, length, lowest, highest)
         cdef size_t first = self.level.first_turn // 2, end = self.level.last_turn // 2 + 1
         cdef int32_t *extensions = <int32_t *>reserve(self.side_memory, 8 * lanes.size + 8)
         cdef int32_t *consequents = extensions + lanes.size + 1
@@ -134,18 +132,15 @@ cdef class Screener:
                            const int32_t *covers, size_t first, size_t end) except -1 nogil:
         cdef const Lanes *lanes = self.level.lanes
         cdef Hurdle hurdle = self.bounds.hurdle(self.level.length, self.level.rows)
-        cdef Hit *hits = <Hit *>reserve(self.hit_memory, sizeof(Hit) * lanes.stride)
-        cdef Gapped pairs
-        cdef size_t shift
-        for at in range(size * (2 if lanes.half else 1)):
-            shift = lanes.half if at >= size else 0
-            pairs = Gapped(
-                counts + at % size * lanes.stride, covers, chosen[at % size], first + shift,
-                end + shift
-            )
-            found = self.kernels.screen_gapped(lanes, &pairs, self.level.rows, &hurdle, hits)
-            for hit in hits[:found]:
-                self.refer(hit.other, hit.chosen, hit.count, covers[hit.other])
+        cdef int32_t *hits = <int32_t *>reserve(self.hit_memory, 4 * lanes.stride + 4)
+        cdef Row row
+        for at in range(size):
+            for twins in range(2 if lanes.half else 1):
+                row = row_of(lanes, self.level.rows, chosen[at], counts + at * lanes.stride, covers)
+                row.first, row.end = first + twins * lanes.half, end + twins * lanes.half
+                for lane in hits[:self.kernels.screen_row(&row, &hurdle, hits)]:
+                    if field(lanes, EXTENDS)[lane]:
+                        self.refer(lane, chosen[at], row.counts[lane], covers[lane])
         return 0
 
     cdef int set_hurdle(self) except -1 nogil:
@@ -176,16 +171,18 @@ cdef class Screener:
 
     cdef int refer(self, size_t extension, size_t consequent, int32_t count,
                    int32_t cover) except -1 nogil:
-        if self.level.first_turn <= turn_of(self.level.lanes, extension) <= self.level.last_turn:
-            self.work += 100
-            self.judge.consider(self.level.lanes, self.level.rows, self.level.length, extension,
-                                consequent, count, cover)
-        return 0
-
-
-cdef inline size_t turn_of(const Lanes *lanes, size_t lane) noexcept nogil:
-    """A number that rises along a cover's extensions: a twin's follows that of its lane."""
-    return 2 * (lane - lanes.half) + 1 if 0 < lanes.half <= lane else 2 * lane
+        cdef const Lanes *lanes = self.level.lanes
+        cdef int length = self.level.length
+        if (not self.level.first_turn <= turn_of(lanes, extension) <= self.level.last_turn
+                or same_column(field(lanes, SLOT)[extension], field(lanes, SLOT)[consequent])):
+            return 0
+        self.work += 100
+        self.judge.path[length - 1] = field(lanes, LITERAL)[extension]
+        self.judge.path[length] = field(lanes, LITERAL)[consequent]
+        cdef int32_t known = self.level.rows - field(lanes, GAPS)[consequent]
+        return self.judge.consider(
+            length, table_of(known, cover, field(lanes, COUNT)[consequent], count)
+        )
 
 
 cdef inline size_t vectors(Pairs pairs) noexcept nogil:

@@ -12,6 +12,7 @@ from sigmine.engine.gaps cimport Gaps
 from sigmine.engine.kernels cimport COUNT, EXTENDS, SLOT, TILE, Step, count_bits, field, words_for
 from sigmine.engine.losses cimport least_later_loss, loses_too_few
 from sigmine.engine.walker cimport Walker, is_mine, reports
+from sigmine.methods.rules.last_two cimport LastTwo
 from sigmine.methods.rules.screener cimport Screener
 from sigmine.parallel.buffer cimport reserve
 
@@ -19,21 +20,27 @@ from sigmine.parallel.buffer cimport reserve
 @cython.final
 cdef class RuleWalker(Walker):
     cdef Screener screener
+    cdef LastTwo last_two
     cdef Gaps gaps
 
     def __init__(self, index, query, order):
         super().__init__(index, query, order)
         self.screener, self.gaps = Screener(self), Gaps(index)
+        self.last_two = LastTwo(self.screener)
 
     cdef bint take_all(self, Cover root, size_t lowest, size_t highest) except -1 nogil:
-        if not root.is_dense or self.bounds.log_critical.shape[0] > 1:
+        if not root.is_dense or self.longest < self.bounds.log_critical.shape[0]:
             return False
-        self.scan(root, 1, lowest, highest)
-        return True
+        if self.longest == 1:
+            self.scan(root, 1, lowest, highest)
+        return self.longest == 1 or self.longest == 2 and self.scan_two(root, 1, lowest, highest)
 
     cdef int visit(self, Cover cover, Branch branch, int length) except -1 nogil:
         if cover.is_dense and length == self.longest:
             return self.scan(cover, length, 0, cover.extension_count - 1)
+        if (cover.is_dense and length + 1 == self.longest
+                and self.scan_two(cover, length, 0, cover.extension_count - 1)):
+            return 0
         cdef size_t size = 4 * cover.lanes.stride
         memset(reserve(branch.excluded_memory, size), 0, size)
         return Walker.visit(self, cover, branch, length)
@@ -146,6 +153,23 @@ cdef class RuleWalker(Walker):
         self.work += self.screener.work
         self.screener.work = 0
         return 0
+
+    cdef bint scan_two(self, Cover cover, int length, size_t lowest,
+                       size_t highest) except -1 nogil:
+        """Search the last two levels at once, if that pays."""
+        self.refresh_bounds()
+        self.screener.stop = self.stop
+        self.last_two.shares = self.shares if length == 2 else 1
+        self.last_two.share = self.share if length == 2 else 0
+        cdef bint has_shorter = length >= self.shortest
+        if has_shorter and self.last_two.shares > 1:
+            return False  # the shares would list those rules more than once
+        cdef bint is_done = self.last_two.search(cover, length, lowest, highest, has_shorter)
+        if is_done:
+            self.reached = max(self.reached, length + self.last_two.has_pairs)
+        self.work += self.screener.work
+        self.screener.work = 0
+        return is_done
 
 
 cdef inline bint overlap(const uint64_t *one, const uint64_t *other, size_t words) noexcept nogil:
