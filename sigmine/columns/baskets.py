@@ -11,7 +11,7 @@ from sigmine.columns.rows import count_codes, place_items, rename_items
 Pairs = tuple[NDArray[np.uint32], NDArray[np.uint32]]  # rows, and an item for each
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Baskets:
     """Row r holds `items[starts[r]:starts[r + 1]]`, each once, in any order."""
 

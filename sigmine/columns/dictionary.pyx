@@ -12,6 +12,7 @@ import numpy as np
 
 cdef extern from "byte_mask.h" nogil:
     uint64_t special_bytes(const uint8_t* text, uint8_t delimiter)
+    uint64_t special_bytes_of_16(const uint8_t* text, uint8_t delimiter)
     int __builtin_ctzll(uint64_t)
 
 cdef uint64_t GOLDEN = 0x9E3779B97F4A7C15
@@ -247,8 +248,8 @@ cdef inline const uint8_t* _next_unescaped(
     cdef uint64_t mask
     cdef int64_t slashes
     while at < stop:
-        mask = special_bytes(at, byte)
-        at += __builtin_ctzll(mask) if mask else 63
+        mask = special_bytes_of_16(at, byte)
+        at += __builtin_ctzll(mask) if mask else 15
         if at < stop and at[0] == byte:
             slashes = 0
             while at[-1 - slashes] == c"\\":  # the opening bracket or quote ends the run

@@ -62,7 +62,7 @@ class ColumnItems(NamedTuple):
         return column._replace(bounds=bounds)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Codebook(Precedent):
     """The items of the baskets come first, and then those of each column."""
 

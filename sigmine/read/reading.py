@@ -8,7 +8,7 @@ from sigmine.columns.kinds import Kind
 from sigmine.options.reading import DecimalMark, Layout, ReadOptions
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Roles:
     """The columns that make the rows."""
 
@@ -24,7 +24,7 @@ class Roles:
         return "long" if self.order else "baskets"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Precedent:
     """How earlier data was read. It settles what new data leaves open."""
 

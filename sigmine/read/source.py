@@ -21,7 +21,7 @@ from sigmine.read.reading import Reading
 from sigmine.wording import find_column, quote
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Source:
     """A table, or baskets. Orders have columns too: the cells of their first lines."""
 

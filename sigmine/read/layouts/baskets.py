@@ -24,13 +24,13 @@ from sigmine.read.source import Source
 from sigmine.wording import listing, option, options, plural, quote
 
 _TITLE_ROWS, _ROWS_PER_ODD_ITEM = 3, 20
-_UTILITIES = re.compile(r"[\d ]+:[\d.]+:[\d. ]+")
+_UTILITIES = r"[\d ]+:[\d.]+:[\d. ]+"
 
 
 def check_lines(head: Head) -> None:
     """Refuse lines that hold more than items."""
     lines = [" ".join(row) for row in head.rows]
-    if all(map(_UTILITIES.fullmatch, lines)):
+    if all(re.fullmatch(_UTILITIES, line) for line in lines):
         advice = options(delimiter=":", no_header=True, item_column=1, item_separator="space")
         raise head.doubt(f"the items are followed by a colon and their utilities. Pass {advice}.")
     if all(line.endswith("-1 -2") for line in lines):

@@ -15,7 +15,7 @@ NUMBER = re.compile(r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?")
 _MOST_ROWS, _MOST_CELLS, _FEW_COLUMNS = 200, 2000, 20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Head:
     """Rows have lost their trailing blanks, which `sizes` still count."""
 

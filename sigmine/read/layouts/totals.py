@@ -12,8 +12,8 @@ from sigmine.read.parts import TablePart
 from sigmine.read.reading import Precedent
 from sigmine.wording import quote
 
-_TOTAL = re.compile(r"(?i)((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt) ?:?")
-_NOT_A_WORD = re.compile(r"[\W\d]*([eE][-+]?\d+)?")
+_TOTAL = r"(?i)((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt) ?:?"
+_NOT_A_WORD = r"[\W\d]*([eE][-+]?\d+)?"
 
 
 def without_totals(part: TablePart, like: Precedent | None) -> TablePart:
@@ -23,9 +23,9 @@ def without_totals(part: TablePart, like: Precedent | None) -> TablePart:
     place = next((n for n, cells in enumerate(part.columns) if cells.text_at(last)), 0)
     cells, others = part.columns[place], [*part.columns[:place], *part.columns[place + 1 :]]
     word = cells.text_at(last)
-    if not _TOTAL.fullmatch(word) or cells.counts()[cells.texts().among([word])].sum() > 1:
+    if not re.fullmatch(_TOTAL, word) or cells.counts()[cells.texts().among([word])].sum() > 1:
         return part
-    if not all(_NOT_A_WORD.fullmatch(other.text_at(last)) for other in others):
+    if not all(re.fullmatch(_NOT_A_WORD, other.text_at(last)) for other in others):
         return part
     if like and {word, f"{part.names()[place]}={word}"}.intersection(like.item_names):
         return part
