@@ -110,9 +110,11 @@ class Codebook(Precedent):
 def upgrade_version_1(saved: dict[str, Any]) -> dict[str, Any]:
     """A saved codebook of format version 1, as one of version 2 that encodes rows as it did.
 
-    There, markers such as NA were values in text, and no cell was missing in a column of one value.
+    There, markers such as NA were values in text, no cell was missing in a column of one value,
+    and a header had one row.
     """
     try:
+        saved = saved | {"header_rows": 1}
         if saved["layout"] == "table":
             columns = [each | {"never_missing": each["tick_box"]} for each in saved["columns"]]
             return saved | {"columns": columns, "not_missing": list(MARKERS[1:])}

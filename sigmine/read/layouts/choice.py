@@ -43,7 +43,9 @@ def lines_are_baskets(head: Head, delimiter: str, reading: Reading) -> bool:
     if like and (like.layout == "table" or _has_saved_columns(head, like.roles)):
         return False
     if like and like.layout == "baskets":
-        return not (names_order_lines(head.rows[0]) or onehot.holds_flags(head) or head.separators)
+        joined = {cell for cell in head.values if any(m in cell for m in head.separators.values())}
+        has_lists = head.separators and joined.isdisjoint(like.item_names)
+        return not (names_order_lines(head.rows[0]) or onehot.holds_flags(head) or has_lists)
     if table.lines_are_columns(head, delimiter, not options.no_header):
         return False
     baskets.check_lines(head)
