@@ -4,7 +4,7 @@
 #define doubles SM_NAME(sm_doubles)
 #define LANES (SM_VECTOR_BYTES / 8)
 #define KERNEL static SM_TARGET __attribute__((unused)) void
-typedef double doubles __attribute__((vector_size(SM_VECTOR_BYTES), aligned(8), may_alias));
+typedef double doubles __attribute__((vector_size(SM_VECTOR_BYTES), may_alias, aligned(8)));
 
 /* Adds to sums[f] the sum, over one chunk, of feature f times the features in `set`. Each term is
  * rounded to a whole number of small units, so that the order of the rows has no say either. */

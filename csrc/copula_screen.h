@@ -3,7 +3,7 @@
 
 #define floats SM_NAME(sm_floats)
 #define INLINE static inline __attribute__((always_inline)) SM_TARGET
-typedef float floats __attribute__((vector_size(SM_VECTOR_BYTES), aligned(4), may_alias));
+typedef float floats __attribute__((vector_size(SM_VECTOR_BYTES), may_alias, aligned(4)));
 
 INLINE floats SM_NAME(multiply_add)(floats a, floats b, floats sum) {
 #if SM_SET == SM_AVX512

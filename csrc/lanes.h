@@ -12,7 +12,7 @@
 
 #ifndef SM_INLINE
 #define SM_INLINE static inline __attribute__((always_inline)) SM_TARGET
-#define SM_VECTOR __attribute__((vector_size(SM_VECTOR_BYTES), aligned(4), may_alias))
+#define SM_VECTOR __attribute__((vector_size(SM_VECTOR_BYTES), may_alias, aligned(4)))
 #define AT(type, address) (*(type *)(address))
 #define partial_counts SM_NAME(partial_counts)
 #define whole_counts SM_NAME(whole_counts)
