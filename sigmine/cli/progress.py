@@ -26,11 +26,17 @@ class Watcher(ExitStack):
     """The library's progress callback. `settings` are the command's, defaults included."""
 
     def __init__(
-        self, settings: Mapping[str, Any], quiet: bool, clock: Callable[[], float] = time.monotonic
+        self,
+        settings: Mapping[str, Any],
+        quiet: bool,
+        has_budget: bool = False,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         super().__init__()
         self.stage: str | None = None
         self._settings, self._quiet, self._clock = settings, quiet, clock
+        # A work budget narrows the later stages, so the earlier ones say nothing of them.
+        self._most_items = 0 if has_budget else settings.get("maxx", -1) + 1
         self._started = self._stage_started = self._heard = clock()
         self._done = self._total = self._last_total = 0
         self._last_took = self._growth = 0.0
@@ -63,7 +69,7 @@ class Watcher(ExitStack):
     def _forecast(self, stage: str, spent: float, done: int, total: int) -> str | None:
         items = items_in(stage)
         # Only the stages of one search count their work in the same unit, and that roughly.
-        growth = total / self._last_total if items and self._last_total else 0
+        growth = total / self._last_total if items and self._most_items and self._last_total else 0
         if done:
             whole = spent * total / done
             growth = growth and max(growth, whole / max(self._last_took, SHORTEST_SAMPLE))
@@ -72,12 +78,10 @@ class Watcher(ExitStack):
             growth = max(growth, self._growth)
             whole = max(self._last_took * growth, 30 * spent)
             left = f"no part is done after {duration(spent)}, so expect {duration(whole)} or more"
-        later = self._settings.get("maxx", 0) + 1 - items if items else 0
+        later = self._most_items - items if items else 0
         self._growth = growth
         if later > 0 and growth >= STEEP:
-            left += (
-                f". At this rate, longer ones take {duration(whole * min(growth, 1e4) ** later)}"
-            )
+            left += f". Longer ones could take {duration(whole * min(growth, 1e4) ** later)}"
         elif whole - spent >= LONG:
             left += ", and then longer ones" * (later > 0)
         else:

@@ -48,7 +48,7 @@ def run(command: str, /, **options: Any) -> None:
         _check_columns(columns, command)
 
     defaults = {name: each.default for name, each in COMMANDS[command].settings.declared.items()}
-    watcher = Watcher(defaults | given, quiet)
+    watcher = Watcher(defaults | given, quiet, has_budget=command == "findings")
     given |= {"progress": watcher} if "progress" in defaults else {}
     try:
         with watcher:

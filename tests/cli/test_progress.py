@@ -10,10 +10,10 @@ from sigmine.cli.progress import Watcher
 MINE = {"maxx": 4, "top": 100, "rhs": (), "min_count": 1, "exclude": ()}
 
 
-def watch(stages, settings=MINE, quiet=False):
+def watch(stages, settings=MINE, quiet=False, has_budget=False):
     """Plays stages of (items, seconds that it takes, seconds that it is watched, tasks)."""
     now = 0.0
-    with Watcher(settings, quiet, clock=lambda: now) as watcher:
+    with Watcher(settings, quiet, has_budget, clock=lambda: now) as watcher:
         for items, takes, watched, tasks in stages:
             for tick in range(1, round(20 * watched) + 1):
                 now += 0.05
@@ -30,7 +30,7 @@ def watch(stages, settings=MINE, quiet=False):
         ),
         ([(5, 10**6, 4, 100)], "no part is done after 3 seconds, so expect"),
         ([(4, 1, 1, 20), (5, 10**9, 4, 10**6)], "so expect 13 hours or more"),
-        ([(2, 1, 1, 1000), (3, 10, 4, 10**5)], "longer ones take 28 hours. Try maxx=2"),
+        ([(2, 1, 1, 1000), (3, 10, 4, 10**5)], "Longer ones could take 28 hours. Try maxx=2"),
     ],
 )
 def test_a_log_hears_once_within_five_seconds_of_a_long_search(capsys, stages, said):
@@ -39,9 +39,10 @@ def test_a_log_hears_once_within_five_seconds_of_a_long_search(capsys, stages, s
     assert said in line
 
 
-def test_a_short_or_quiet_search_says_nothing(capsys):
+def test_a_short_quiet_or_budgeted_search_says_nothing(capsys):
     watch([(3, 2, 2, 100), (4, 3, 3, 100), (5, 5, 5, 100)])
     watch([(5, 10**6, 10, 10**9)], quiet=True)
+    watch([(2, 1, 1, 1000), (3, 10, 4, 10**5)], has_budget=True)
     assert capsys.readouterr().err == ""
 
 
