@@ -29,6 +29,14 @@ HABITS = [
     (["wine"], "cheese", 0.45),
     (["beer"], "crisps", 0.45),
 ]
+# A trip is for the bundle with this chance, and then holds most of it.
+BUNDLES = [
+    (["pasta", "tomato sauce", "parmesan"], 0.03),
+    (["tortilla chips", "salsa"], 0.025),
+    (["nappies", "wet wipes"], 0.02),
+    (["flour", "sugar", "eggs", "butter"], 0.02),
+    (["wine", "cheese"], 0.035),
+]
 
 
 def basket(rng):
@@ -92,7 +100,19 @@ def machines(rng):
         ]
 
 
-SAMPLES = [baskets, orders, customers, machines]
+def trips(rng):
+    """From a dash for one thing to a week's shopping, so that all common items go together."""
+    for _ in range(7000):
+        size = rng.lognormvariate(0, 1.25)
+        items = {item for item, chance in STAPLES.items() if rng.random() > (1 - chance) ** size}
+        for bundle, chance in BUNDLES:
+            if rng.random() < chance:
+                items.update(item for item in bundle if rng.random() < 0.9)
+        if items:
+            yield sorted(items)
+
+
+SAMPLES = [baskets, orders, customers, machines, trips]
 
 if __name__ == "__main__":
     for seed, sample in enumerate(SAMPLES):

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from sigmine.methods.ctarone.result import Combination as Combination
     from sigmine.methods.ctarone.result import Combinations as Combinations
     from sigmine.methods.ctarone.run import ctarone as ctarone
+    from sigmine.methods.explain import explain as explain
     from sigmine.methods.findings.result import Finding as Finding
     from sigmine.methods.findings.result import Findings as Findings
     from sigmine.methods.findings.run import findings as findings
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from sigmine.methods.rules.applied import ScoredRow as ScoredRow
     from sigmine.methods.rules.apply import apply as apply
     from sigmine.methods.rules.evaluate import evaluate as evaluate
-    from sigmine.methods.rules.explain import explain as explain
     from sigmine.methods.rules.explanation import Explanation as Explanation
     from sigmine.methods.rules.holdout import holdout as holdout
     from sigmine.methods.rules.mine import mine as mine
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 _NAMES = {
     "ctarone.result": ("Combination", "Combinations"),
     "ctarone.run": ("ctarone",),
+    "explain": ("explain",),
     "findings.result": ("Finding", "Findings"),
     "findings.run": ("findings",),
     "inspect.run": ("Inspection", "inspect"),
@@ -43,7 +44,7 @@ _NAMES = {
     "rules.applied": ("Applied", "ScoredRow"),
     "rules.explanation": ("Explanation",),
     "rules.result": ("Rule", "RuleSet"),
-    **{f"rules.{name}": (name,) for name in ("apply", "evaluate", "explain", "holdout", "mine")},
+    **{f"rules.{name}": (name,) for name in ("apply", "evaluate", "holdout", "mine")},
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names}
 

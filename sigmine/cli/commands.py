@@ -53,9 +53,10 @@ COMMANDS = {
         formats=PAGE_FORMATS,
     ),
     "explain": Command(
-        settings.MineSettings,
+        settings.ExplainSettings,
         "Show one rule's tests, and why it is in or out.\n\n"
-        'RULE is written "a & b -> c". The verdict is that of mine with the same options.',
+        'RULE is written "a & b -> c". The verdict is that of mine, or of findings, with the '
+        "same options.",
         ("data", "rule"),
         PAGE_FORMATS,
     ),

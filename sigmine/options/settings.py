@@ -18,6 +18,7 @@ from sigmine.options.choices import (
 from sigmine.options.declare import Limit, Options, option
 from sigmine.options.reading import ReadOptions
 from sigmine.wording import option as spelt
+from sigmine.wording import option_name
 
 MAX_THREADS = 1024
 MAX_M_ESTIMATE = 1_000_000
@@ -174,7 +175,7 @@ class SearchSettings(RuleSettings, _Limits, section="Search"):
 
 
 class MineSettings(SearchSettings):
-    """The options of `mine` and `explain`."""
+    """The options of `mine`."""
 
     correction: SearchCorrection = _correction(
         "bonferroni", "How to allow for the number of possible rules."
@@ -194,6 +195,19 @@ class FindingsSettings(AllowingOptions, _Limits, section="Search"):
     adjust_for: Sequence[str] = _like(
         AllowingOptions, "adjust_for", shown=f"{BASKET_SIZE} for baskets"
     )
+
+
+class ExplainSettings(MineSettings, section="Search"):
+    """The options of `explain`."""
+
+    findings: bool = option(False, "Give the verdict of findings, with its defaults, not of mine.")
+
+    def check_together(self) -> None:
+        super().check_together()
+        others = vars(self).keys() - {"findings", *FindingsSettings.declared}
+        if self.findings and others:
+            name = option_name(min(others))
+            raise OptionError(f"{spelt('findings', True)} does not go with {name}.")
 
 
 class EvaluateSettings(AllowingOptions, section="Testing"):

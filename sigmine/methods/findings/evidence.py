@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.methods.findings.variables import Variables, refined
+from sigmine.methods.findings.tables import pool
+from sigmine.methods.findings.variables import Codes, Variables, refined
 
 FEWEST_DEVIATIONS = 3
 LEAST_SHARE = 0.04  # ranges of a numeric variable leave about this much of its effect
 MOST_HELD_FIXED = 4
 # Several variables can fix a third between them, and then hide any link of it, true or not.
 LEAST_SPREAD = 0.02
+LEAST_KNOWN = 0.4  # of the rows, that must have a value for what is held fixed
 ROWS_PER_STRATUM = 10  # with fewer, on average, a link would vanish for want of rows
 
 
@@ -25,6 +28,11 @@ class Remainder(NamedTuple):
     @property
     def is_left(self) -> bool:
         return self.share >= LEAST_SHARE and self.deviations >= FEWEST_DEVIATIONS
+
+
+class _Strata(NamedTuple):
+    labels: NDArray[np.intp]
+    size: int
 
 
 class Evidence:
@@ -42,56 +50,63 @@ class Evidence:
         self._rows = slice(None) if is_counted.all() else np.flatnonzero(is_counted)
         (x, x_levels), (y, y_levels) = map(variables.levels, (item, consequent))
         self._shape, self._cells = (x_levels, y_levels), (x * y_levels + y)[self._rows]
-        strata = variables.index.dataset.strata
-        self._strata = np.zeros(len(self._cells), np.intp) if strata is None else strata[self._rows]
-        deviations, self._spread, _ = self._deviations(self._strata)
+        strata = variables.strata[self._rows]
+        self._strata = _Strata(strata, int(strata.max(initial=0)) + 1)
+        deviations, self._spread, _ = self._deviations(self._strata, np.ones_like(self._cells), 2)
         self._signs = np.sign(deviations)  # a link that turns round no longer bears the rule out
         self.whole = Remainder(self._largest(deviations))
         self.is_positive = bool(deviations[-1, -1] > 0)
+        self._tried: dict[tuple[int, ...], dict[int, float]] = {}  # by what was fixed before
 
     def weakest(self, separators: Sequence[int]) -> Remainder:
         """Hold fixed, one more at a time, the variables that leave the least."""
-        least, strata, rest = self.whole, self._strata, list(separators)
+        least, rest = self.whole, list(separators)
         while rest and least.is_left and len(least.fixed) < MOST_HELD_FIXED:
-            trials = [
-                (self._left(strata, each, bool(least.fixed)), place)
-                for place, each in enumerate(rest)
-            ]
-            deviations, place = min(trials)
-            if deviations >= least.deviations:
+            left = self._tried.setdefault(least.fixed, {})
+            if untried := [each for each in rest if each not in left]:
+                labels = reduce(refined, map(self._codes, least.fixed), self._strata.labels)
+                strata = _Strata(labels, int(labels.max()) + 1) if least.fixed else self._strata
+                known = self._variables.known(least.fixed)[self._rows]
+                left |= {each: self._left(strata, self._codes(each) * known) for each in untried}
+            best = min(rest, key=left.__getitem__)
+            if left[best] >= least.deviations:
                 break
-            fixed = (*least.fixed, rest.pop(place))
-            least = Remainder(deviations, deviations / self.whole.deviations, fixed)
-            strata = refined(strata, self._variables.codes(fixed[-1])[self._rows], dense=True)
+            least = Remainder(left[best], left[best] / self.whole.deviations, (*least.fixed, best))
+            rest.remove(best)
         return least
 
-    def _left(self, strata: NDArray[np.integer], variable: int, with_others: bool) -> float:
-        finer = refined(strata, self._variables.codes(variable)[self._rows])
-        if finer.max(initial=0) * math.prod(self._shape) > 16 * len(finer) + 1000:
-            return math.inf
-        deviations, spread, count = self._deviations(finer)
-        if with_others and spread < LEAST_SPREAD * self._spread:
-            return math.inf
-        return self._largest(deviations) if count <= len(finer) / ROWS_PER_STRATUM else math.inf
+    def is_reversed_by(self, codes: Codes) -> bool:
+        return self._left(self._strata, codes[self._rows] + 1) == 0
 
-    def _deviations(self, strata: NDArray[np.integer]) -> tuple[NDArray[np.float64], float, int]:
-        """For each pair of values; and their total variance, and the number of strata."""
-        size = np.intp(math.prod(self._shape))
-        cells = size * (strata.max(initial=0) + 1)
-        tables = np.bincount(strata * size + self._cells, minlength=cells).reshape(-1, *self._shape)
-        tables = tables[tables.any(axis=(1, 2))].astype(np.float64)
-        x, y = tables.sum(axis=2, keepdims=True), tables.sum(axis=1, keepdims=True)
-        rows = x.sum(axis=1, keepdims=True)
-        expected = x * y / rows
-        excess = (tables - expected).sum(axis=0)
-        variance = (expected * (rows - x) * (rows - y) / np.maximum(rows * (rows - 1), 1)).sum(0)
+    def _codes(self, variable: int) -> Codes:
+        return self._variables.codes(variable)[self._rows]
+
+    def _left(self, strata: _Strata, codes: Codes) -> float:
+        """Among the rows that have a code, scaled to all. Infinite where they cannot tell."""
+        known = np.count_nonzero(codes) / max(len(codes), 1)
+        if known < LEAST_KNOWN:
+            return math.inf
+        code_count = int(codes.max(initial=0)) + 1
+        if strata.size * code_count * math.prod(self._shape) > 16 * len(codes) + 1000:
+            return math.inf
+        deviations, spread, tables = self._deviations(strata, codes, code_count)
+        if strata is not self._strata and spread < LEAST_SPREAD * self._spread:
+            return math.inf
+        is_thin = tables > len(codes) / ROWS_PER_STRATUM
+        return math.inf if is_thin else self._largest(deviations / math.sqrt(known))
+
+    def _deviations(
+        self, strata: _Strata, codes: Codes, code_count: int
+    ) -> tuple[NDArray[np.float64], float, int]:
+        """For each pair of values; and their total variance, and the number of tables."""
+        excess, variance, tables = pool(
+            self._cells, *self._shape, strata.labels, codes, strata.size, code_count
+        )
         # Bernstein's term: a few rows of two rare values are not many deviations.
-        return excess / np.sqrt(variance + np.abs(excess) / 3 + 1e-9), variance.sum(), len(rows)
+        return excess / np.sqrt(variance + np.abs(excess) / 3 + 1e-9), variance.sum(), tables
 
     def _largest(self, deviations: NDArray[np.float64]) -> float:
         """Less what the best of so many pairs would reach by chance. Rounded, so that it ties."""
-        largest, freedom = (
-            max((deviations * self._signs).max(), 0),
-            math.prod(np.subtract(self._shape, 1)),
-        )
-        return round(math.sqrt(max(largest**2 - 2 * math.log(max(freedom, 1)), 0)), 6)
+        largest = max((deviations * self._signs).max(), 0)
+        freedom = (self._shape[0] - 1) * (self._shape[1] - 1)
+        return round(math.sqrt(max(largest**2 - 2 * math.log(freedom), 0)), 6)

@@ -7,37 +7,37 @@ paths between their ends are held fixed. If they weaken, it waits its turn with 
 
 import heapq
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.methods.findings.bundles import joins
+from sigmine.methods.findings.bundles import LEAST_SHARED, closeness, is_for_room, joins
 from sigmine.methods.findings.candidates import FEWEST_FINDINGS, Candidates
 from sigmine.methods.findings.choice import Choice, Fold, Restatement, as_lists
+from sigmine.methods.findings.entrants import Entrants
 from sigmine.methods.findings.evidence import Evidence, Remainder
-from sigmine.methods.findings.restatements import Copies, is_definition
+from sigmine.methods.findings.graph import Graph, Link
 from sigmine.methods.findings.variables import Variables
 from sigmine.methods.rules.arrays import MeasuredRules
 
-Link = frozenset[int]
-
-SYNERGY = 1.25  # times the sum of its pairs' strengths, that a longer rule must have
 MOST_SEPARATORS = 8
 LOOKAHEAD = 1.5  # weaker links may show a stronger one to be a shortcut
 LOOKS_BACK = 3
+MOST_TAKING_ROOM = 30  # the first bundles, which are the strongest
 
 
 class LinkChoice(Choice):
     def __init__(self, variables: Variables, candidates: Candidates, top: int) -> None:
         super().__init__(variables, candidates)
-        self._copies = Copies(variables, candidates)
-        self._variable: list[int] = self._copies.first_of_literal.tolist()
-        self._weakest = cache(self._weakest_afresh)
-        self._entrants, self._shortcuts = self._choose_entrants(), set[int]()
+        self._entrants = Entrants(variables, candidates, self.rules, self._may_lead)
+        self._variable, self._links = self._entrants.variable, self._entrants.links
+        self._themes = {theme.lead: theme.variables for theme in self._entrants.themes.values()}
+        self._evidence = variables.cached(self._evidence_afresh, bytes_per_row=8)
+        self._joins = cache(self._joins_afresh)
+        self._shortcuts = set[int]()
         most = int(LOOKAHEAD * max(top, FEWEST_FINDINGS))
         self._choose(most)
         for _ in range(LOOKS_BACK):
@@ -45,172 +45,141 @@ class LinkChoice(Choice):
                 break
             self._choose(most)
         self.leads = [lead for lead in self._kept if lead not in self._definitions][:top]
-        end = self._kept.index(self.leads[-1]) if len(self.leads) == top else len(self._kept)
-        definitions = [self._definitions[at] for at in self._kept[:end] if at in self._definitions]
-        self.restatements = [*self._copies.restatements, *definitions]
+        end = self._kept[self.leads[-1]] if len(self.leads) == top else len(self._kept)
+        definitions = [each for at, each in self._definitions.items() if self._kept[at] < end]
+        self.restatements = [*self._entrants.copies.restatements, *definitions]
 
     def folds(self, rules: MeasuredRules, strength: NDArray[np.float64]) -> list[Fold | None]:
         return [self._fold(*rule) for rule in as_lists(rules)]
 
     def companions(self, lead: int) -> Sequence[int]:
-        return self._bundles.get(lead, [])[len(self.rules[lead][0]) + 1 :]
+        bundle = [self._variable[each] for each in self._bundles.get(lead, [])]
+        return self._themes.get(lead, bundle)[len(self.rules[lead][0]) + 1 :]
 
     def _fold(self, antecedent: list[int], consequent: int) -> Fold | None:
         links = self._links(antecedent, consequent)
-        for link in links:
-            if len(link) == 1:
-                return Fold(self._copies.restatement_of(min(link)), "same")
-        for folds in (self._taken, self._accounted):
+        for (variable,) in (link for link in links if len(link) == 1):
+            if theme := self._entrants.themes.get(variable):
+                return Fold(theme.lead, "theme")
+            return Fold(self._entrants.copies.restatement_of(variable), "same")
+        for folds in (self._graph.owners, self._accounted):
             if found := [folds[link] for link in links if link in folds]:
-                fold = min(found, key=lambda fold: self._rank[fold.under])
-                lead = self._kept[self._rank[fold.under]]
-                if fold.reason == "same" and not self._within(links, lead):
+                fold = min(found, key=self._rank)
+                lead = list(self._kept)[self._rank(fold)]
+                own = Link().union(*self._links(*self.rules[lead]))
+                if fold.reason == "same" and not Link().union(*links) <= own:
                     fold = fold._replace(reason="longer")
                 return fold._replace(under=self._definitions.get(lead, lead))
         return None
 
-    def _links(self, antecedent: list[int], consequent: int) -> list[Link]:
-        end = self._variable[consequent]
-        return list(dict.fromkeys(Link((self._variable[each], end)) for each in antecedent))
-
-    def _within(self, links: list[Link], lead: int) -> bool:
-        return Link().union(*links) <= Link().union(*self._links(*self.rules[lead]))
-
-    def _choose_entrants(self) -> dict[int, float]:
-        """The strongest rule of each link, and the longer rules that are more than their parts,
-        each with its key in the queue."""
-        best: dict[Link, int] = {}
-        for at, (antecedent, consequent) in enumerate(self.rules):
-            if len(antecedent) == 1:
-                best.setdefault(self._links(antecedent, consequent)[0], at)
-        self._defining = {
-            link for link, at in best.items() if is_definition(self.variables, self.candidates, at)
-        }
-        strength, entrants = self.candidates.strength.tolist(), dict[Link, tuple[float, int]]()
-        for at, (antecedent, consequent) in enumerate(self.rules):
-            links = self._links(antecedent, consequent)
-            parts = sum(strength[best[link]] for link in links if link in best)
-            is_more = strength[at] > SYNERGY * parts and self._defining.isdisjoint(links)
-            if min(map(len, links)) == 2 and (len(antecedent) == 1 or is_more):
-                entrants.setdefault(
-                    Link().union(*links), (-strength[at] / len(antecedent) ** 0.5, at)
-                )
-        return {at: key for key, at in entrants.values()}
+    def _rank(self, fold: Fold) -> int:
+        assert isinstance(fold.under, int)
+        return self._kept[fold.under]
 
     def _choose(self, most: int) -> None:
-        self._kept: list[int] = []
-        self._rank: dict[object, int] = {}
+        self._kept: dict[int, int] = {}  # each kept candidate's rank
         self._definitions: dict[int, Restatement] = {}
         self._bundles: dict[int, list[int]] = {}
-        self._taken: dict[Link, Fold] = {}
-        self._accounted: dict[Link, Fold] = {}
-        self._neighbours: dict[int, list[int]] = defaultdict(list)
-        waiting = sorted(
-            (key, at) for at, key in self._entrants.items() if at not in self._shortcuts
-        )
+        self._graph, self._accounted = Graph(), dict[Link, Fold]()
+        priorities = self._entrants.priorities
+        waiting = sorted((-priorities[at], at) for at in priorities.keys() - self._shortcuts)
         while waiting and len(self._kept) - len(self._definitions) < most:
             at = heapq.heappop(waiting)[1]
-            links = self._links(*self.rules[at])
-            if not self._taken.keys().isdisjoint(links) or self._join_bundle(at):
+            if at in self._themes:
+                self._kept[at] = len(self._kept)
                 continue
-            link, left = self._least_left(at)
-            priority = self._entrants[at] * left.share**2
-            if not left.is_left:
-                self._account_for(link, left, len(links))
-            elif waiting and priority > waiting[0][0]:
-                heapq.heappush(waiting, (priority, at))
-            else:
+            links = self._links(*self.rules[at])
+            if not self._graph.owners.keys().isdisjoint(links) or self._join_bundle(at):
+                continue
+            left = self._least_left(at)
+            key = -priorities[at] * left.share**2
+            if left.is_left and waiting and key > waiting[0][0]:
+                heapq.heappush(waiting, (key, at))
+            elif left.is_left and not self._is_for_room(at):
                 self._keep(at, links)
+            else:
+                self._account_for(at, left)
         for at in sorted(self._shortcuts):
-            link, left = self._least_left(at)
-            self._account_for(link, left, len(self._links(*self.rules[at])))
-
-    def _account_for(self, link: Link, left: Remainder, links: int) -> None:
-        owners = [self._taken.get(Link((end, each))) for each in left.fixed for end in link]
-        if links == 1 and (found := [fold.under for fold in owners if fold]):
-            under = max(found, key=self._rank.__getitem__)
-            self._accounted.setdefault(link, Fold(under, "accounted", left.fixed))
+            self._account_for(at, self._least_left(at))
 
     def _keep(self, at: int, links: list[Link]) -> None:
-        self._rank[at] = len(self._kept)
-        self._kept.append(at)
-        antecedent, consequent = self.rules[at]
-        if links[0] in self._defining:
-            variables = self.variables.of_literal[[*antecedent, consequent]].tolist()
-            self._definitions[at] = Restatement(tuple(variables), at)
-        elif all(map(self.variables.is_basket_item, Link().union(*links))):
-            self._bundles[at] = [*antecedent, consequent]
+        self._kept[at] = len(self._kept)
         for link in links:
-            self._connect(link, Fold(at, "same"))
+            self._graph.connect(link, Fold(at, "same"))
+        literals = self._literals(at)
+        if at in self._entrants.definitions:
+            variables = self.variables.of_literal[literals].tolist()
+            self._definitions[at] = Restatement(tuple(variables), at)
+        elif self._is_of_baskets(at):
+            self._bundles[at] = literals
+            if closeness(self.variables, literals) >= LEAST_SHARED:
+                self._connect_bundle(at)
 
-    def _connect(self, link: Link, fold: Fold) -> None:
-        if link not in self._taken:
-            self._taken[link] = fold
-            one, other = link
-            self._neighbours[one].append(other)
-            self._neighbours[other].append(one)
+    def _account_for(self, at: int, left: Remainder) -> None:
+        """A longer rule can vanish while its links hold elsewhere, and so speaks for none."""
+        link, *more = self._links(*self.rules[at])
+        paths = (self._graph.owners.get(Link((end, each))) for each in left.fixed for end in link)
+        if not more and not left.is_left and (owners := list(filter(None, paths))):
+            under = max(owners, key=self._rank).under
+            self._accounted.setdefault(link, Fold(under, "accounted", left.fixed))
+        elif not more and self._is_for_room(at):
+            self._accounted.setdefault(link, Fold(next(iter(self._bundles)), "room"))
+
+    def _literals(self, at: int) -> list[int]:
+        return [*self.rules[at][0], self.rules[at][1]]
+
+    def _is_of_baskets(self, at: int) -> bool:
+        return all(self.variables.is_basket_item(self._variable[i]) for i in self._literals(at))
+
+    def _is_for_room(self, at: int) -> bool:
+        if self.variables.index.dataset.strata is None or not self._is_of_baskets(at):
+            return False
+        others = [members for lead, members in self._bundles.items() if lead != at]
+        return is_for_room(self.variables, self.rules[at], chain(*others[:MOST_TAKING_ROOM]))
 
     def _join_bundle(self, at: int) -> bool:
         """Add the rule's items to a finding above, if they are bought with it as one bundle."""
-        literals = [*self.rules[at][0], self.rules[at][1]]
-        if not all(self.variables.is_basket_item(self._variable[each]) for each in literals):
-            return False
-        for lead, members in self._bundles.items():
+        for lead, members in self._bundles.items() if self._is_of_baskets(at) else ():
             held = {self._variable[each] for each in members}
-            new = [each for each in literals if self._variable[each] not in held]
+            new = [each for each in self._literals(at) if self._variable[each] not in held]
             if new and all(self._joins(each, lead) for each in new):
                 members += new
-                for pair in combinations(members, 2):
-                    self._connect(Link(self._variable[each] for each in pair), Fold(lead, "bundle"))
+                self._connect_bundle(lead)
                 return True
         return False
 
-    def _joins(self, literal: int, lead: int) -> bool:
-        antecedent, consequent = self.rules[lead]
-        return joins(self.variables, literal, [*antecedent, consequent])
+    def _connect_bundle(self, lead: int) -> None:
+        for pair in combinations(dict.fromkeys(self._variable[i] for i in self._bundles[lead]), 2):
+            self._graph.connect(Link(pair), Fold(lead, "bundle"))
 
-    def _least_left(self, at: int) -> tuple[Link, Remainder]:
-        """The rule's weakest link, given the kept links apart from its own."""
-        antecedent, consequent = self.rules[at]
-        own = {self._variable[each] for each in (*antecedent, consequent)}
-        weakest = []
-        for item in antecedent:
-            one, other = self._variable[item], self._variable[consequent]
+    def _joins_afresh(self, literal: int, lead: int) -> bool:
+        return joins(self.variables, literal, self._literals(lead))
+
+    def _least_left(self, at: int) -> Remainder:
+        """Of the rule's weakest link, given the kept links apart from its own."""
+        own = {self._variable[each] for each in self._literals(at)}
+        weakest = [Remainder(math.inf)]
+        for item in self.rules[at][0]:
+            one, other = self._variable[item], self._variable[self.rules[at][1]]
             for ends in ((one, other), (other, one)):
-                separators = [each for each in self._leading(*ends) if each not in own]
-                if separators:
-                    left = self._weakest(at, item, tuple(separators[:MOST_SEPARATORS]))
-                    weakest.append((Link(ends), left))
-        unchallenged = Link(), Remainder(math.inf)
-        return min(weakest, key=lambda each: (each[1].is_left, each[1].share), default=unchallenged)
+                if separators := [each for each in self._graph.leading(*ends) if each not in own]:
+                    weakest.append(self._evidence(at, item).weakest(separators[:MOST_SEPARATORS]))
+        return min(weakest, key=lambda left: (left.is_left, left.share))
 
-    def _weakest_afresh(self, at: int, item: int, separators: tuple[int, ...]) -> Remainder:
+    def _evidence_afresh(self, at: int, item: int) -> Evidence:
         antecedent, consequent = self.rules[at]
         others = [each for each in antecedent if each != item]
-        return Evidence(self.variables, item, others, consequent).weakest(separators)
-
-    def _leading(self, start: int, goal: int) -> Iterator[int]:
-        """The neighbours of `start` from which kept links lead to `goal`. Any others would let two
-        strong links explain away the only one between them."""
-        reached, frontier = {start, goal}, [goal]
-        while frontier:
-            fresh = [each for each in self._neighbours[frontier.pop()] if each not in reached]
-            reached.update(fresh)
-            frontier += fresh
-        return (each for each in self._neighbours[start] if each in reached and each != goal)
+        return Evidence(self.variables, item, others, consequent)
 
     def _find_shortcuts(self) -> bool:
         """Look back: bar the kept rules that later links account for. Returns whether any was."""
         before = len(self._shortcuts)
-        for at in reversed(self._kept.copy()):
-            if len(self._bundles.get(at, ())) > len(self.rules[at][0]) + 1:
+        for at in reversed(self._kept):
+            if self.companions(at):
                 continue
-            if not self._least_left(at)[1].is_left:
+            if not self._least_left(at).is_left or self._is_for_room(at):
                 self._shortcuts.add(at)
-                self._kept.remove(at)
+                self._bundles.pop(at, None)
                 for link in self._links(*self.rules[at]):
-                    one, other = link
-                    self._neighbours[one].remove(other)
-                    self._neighbours[other].remove(one)
-                    del self._taken[link]
+                    self._graph.disconnect(link)
         return len(self._shortcuts) > before

@@ -1,6 +1,7 @@
 """What the findings so far predict of one consequent: a logistic model, with a term for each."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,13 +21,9 @@ class Model:
     def __init__(
         self, variables: Variables, consequent: int, terms: Sequence[Sequence[int]]
     ) -> None:
-        index, self._variables = variables.index, variables
-        strata = index.dataset.strata
-        strata = np.zeros(index.rows, np.int32) if strata is None else strata
+        index, strata, self._variables = variables.index, variables.strata, variables
         covers = list(map(variables.cover, terms))
-        self._patterns: NDArray[np.integer] = strata
-        for cover in covers:
-            self._patterns = refined(self._patterns, cover, dense=True)
+        self._patterns = reduce(refined, covers, strata)
         samples = np.empty(self._patterns.max() + 1, np.intp)
         samples[self._patterns] = np.arange(index.rows)
         self._design = np.column_stack([np.ones(len(samples)), *(c[samples] for c in covers)])

@@ -30,7 +30,7 @@ class OutcomeChoice(Choice):
         self._cost = 1 + COST_PER_ITEM * (np.count_nonzero(rules.antecedents >= 0, axis=1) - 1)
         self._least_gain = 2 * math.log(20 * (len(rules) + 1))  # beyond the best of them by chance
         # Gains mostly fall as the list grows, so only those that might lead are worked out again.
-        self._excess, self._gains = np.zeros(len(rules)), np.full(len(rules), np.inf)
+        self._excess, self._gains = np.zeros(len(rules)), np.where(self._may_lead, np.inf, -1)
         self.leads = []
         self._retire()
         while len(self.leads) < top and (lead := self._best()) is not None:

@@ -13,12 +13,18 @@ from sigmine.output.columns import Names, OutputColumn
 from sigmine.output.lead import Lead, Rate, in_words, rate_text
 from sigmine.results.run import CorrectedSearch, Data, Run
 from sigmine.stats.corrections import WITHIN_SEARCH
-from sigmine.wording import option_name, plural
+from sigmine.wording import listing, option_name, plural
 
 if TYPE_CHECKING:
     from sigmine.results.fields import Fields
 
-MOST_NAMED = 8
+MOST_NAMED = 5
+
+
+def _go(names: Sequence[str]) -> str:
+    named = [*names[:MOST_NAMED], f"{len(names) - MOST_NAMED:,} more"]
+    verb = "goes" if len(names) == 1 else "go"
+    return f"{verb} {in_words(names if len(names) <= len(named) else named)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,10 +58,10 @@ class Findings(MinedRules):
     related_rules: list[MinedRules] | None = None  # for each finding; not saved or pickled
 
     def write_sentences(self, companions: Sequence[Sequence[str]]) -> None:
-        """`companions` are the further items of each finding's bundle."""
+        """`companions` are the further items of each finding's bundle, or columns of its theme."""
         self.sentences = [
-            self._sentence(position) + (f" Often with them: {in_words(items)}." if items else "")
-            for position, items in enumerate(companions)
+            self._sentence(position) + (f" With them {_go(names)}." if names else "")
+            for position, names in enumerate(companions)
         ]
 
     def _sentence(self, position: int) -> str:
@@ -98,6 +104,11 @@ class Findings(MinedRules):
         why = self._why_empty if is_empty and not self.run.search.removed_pairs else []
         return [*lines, *self._set_apart(), self._outcome(), *why]
 
+    def _adjustment(self) -> str:
+        strata = plural(self.run.data.strata or 0, "stratum", "strata")
+        factors = listing(self.run.settings.factors)
+        return f"Adjusted for {factors}: each test is repeated within {strata}."
+
     def _removal(self) -> list[str]:
         search = self.run.search
         if not search.plain_pairs:
@@ -114,7 +125,7 @@ class Findings(MinedRules):
         limits = [f"the consequents of one-item rules to {pairs:,} items"] * bool(pairs)
         if sizes := {size: items for size, items in enumerate(longer, 2) if items}:
             counts, lengths = (in_words([f"{n:,}" for n in ns]) for ns in (sizes.values(), sizes))
-            limits.append(f"rules of {lengths} items to the {counts} most promising items")
+            limits.append(f"antecedents of {lengths} items to the {counts} most promising items")
         return [f"The work budget narrowed {', and '.join(limits)}."] * bool(limits)
 
     def _set_apart(self) -> list[str]:

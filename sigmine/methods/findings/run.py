@@ -50,7 +50,9 @@ def as_search(settings: FindingsSettings, source: Source) -> MineSettings:
     defaults: dict[str, Any] = {"top": settings.top, "correction": settings.correction}
     if not settings.is_given("bins"):
         defaults["cuts"] = settings.cuts
-    if source.baskets and not settings.negate:
+    # Among a few baskets, no two may be of one size.
+    sizes = np.bincount(np.diff(source.baskets.starts)) if source.baskets else []
+    if max(sizes, default=0) > 1 and not settings.negate:
         defaults["adjust_for"] = BASKET_SIZE
     return MineSettings(**defaults | vars(settings))
 
@@ -63,7 +65,7 @@ def choose(mining: Mining, runner: Runner) -> Choice:
 
 
 def describe(mining: Mining, choice: Choice, runner: Runner) -> Findings:
-    candidates, names = choice.candidates, mining.prepared.literals.names
+    candidates, name = choice.candidates, choice.variables.name
     folded = defaultdict(list)
     for at, fold in enumerate(choice.folds(candidates.rules, candidates.strength)):
         if fold and fold.under != at:
@@ -71,12 +73,10 @@ def describe(mining: Mining, choice: Choice, runner: Runner) -> Findings:
     every = mining.result(MinedRules, "findings", candidates.rules, candidates.complete)
     leads = candidates.rules.take(np.array(choice.leads, np.intp))
     result = mining.result(Findings, "findings", leads, candidates.complete)
-    result.restatements = [
-        list(map(choice.variables.name, r.variables)) for r in choice.restatements
-    ]
+    result.restatements = [list(map(name, each.variables)) for each in choice.restatements]
     result.related_rules = [every.take(folded[lead]) for lead in choice.leads]
     result.extras["related"] = np.array(list(map(len, result.related_rules)), np.int64)
-    result.write_sentences([[names[each] for each in choice.companions(at)] for at in choice.leads])
+    result.write_sentences([list(map(name, choice.companions(at))) for at in choice.leads])
 
     def definition(restatement: Restatement) -> str | None:
         if restatement.rule is None:

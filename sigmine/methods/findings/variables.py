@@ -1,17 +1,19 @@
 """The data as *variables*: the columns of a table, and each item of baskets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sigmine.engine.index import Index
-from sigmine.items.dataset import FIRST_VALUE, MISSING, NO_ITEM
+from sigmine.items.dataset import FIRST_VALUE, MISSING, NO_ITEM, CodedColumn
 from sigmine.methods.findings.covers import rows_with
 
 Codes = NDArray[np.unsignedinteger]
 Mask = NDArray[np.bool_]
+Kept = TypeVar("Kept")
 
 CACHED_BYTES = 2**27
 MOST_LEVELS = 15
@@ -22,8 +24,13 @@ class Variables:
     def __init__(self, index: Index) -> None:
         self.index, self._dataset = index, index.dataset
         self.of_literal: NDArray[np.int32] = np.tile(index.dataset.item_columns, 2)
-        cached = lru_cache(CACHED_BYTES // (index.rows + 1) + 8)
-        self.holds, self.codes = cached(self._holds), cached(self._codes)
+        strata = index.dataset.strata
+        self.strata = np.zeros(index.rows, np.intp) if strata is None else strata.astype(np.intp)
+        self.holds, self.codes = self.cached(self._holds), self.cached(self._codes)
+
+    def cached(self, function: Callable[..., Kept], bytes_per_row: int = 1) -> Callable[..., Kept]:
+        """The function, keeping as many of its results as a fixed amount of memory holds."""
+        return lru_cache(CACHED_BYTES // (bytes_per_row * self.index.rows + 1) + 8)(function)
 
     def is_basket_item(self, variable: int) -> bool:
         return variable < self._dataset.basket_items
@@ -31,7 +38,10 @@ class Variables:
     def name(self, variable: int) -> str:
         if self.is_basket_item(variable):
             return self._dataset.item_names[variable]
-        return self._dataset.columns[variable - self._dataset.basket_items].name
+        return self.column(variable).name
+
+    def column(self, variable: int) -> CodedColumn:
+        return self._dataset.columns[variable - self._dataset.basket_items]
 
     def cover(self, literals: Sequence[int]) -> Mask:
         """The rows that hold all the literals."""
@@ -52,7 +62,7 @@ class Variables:
         plain ones, and otherwise whether the literal holds."""
         variable = int(self.of_literal[literal])
         if not self.is_basket_item(variable):
-            column = self._dataset.columns[variable - self._dataset.basket_items]
+            column = self.column(variable)
             if not column.is_cut and 2 < len(column.items) <= MOST_LEVELS:
                 return (column.codes - FIRST_VALUE).astype(np.uint8), len(column.items)
         return self.holds(literal).view(np.uint8), 2
@@ -79,15 +89,13 @@ class Variables:
     def _codes(self, variable: int) -> Codes:
         if self.is_basket_item(variable):
             return np.where(self.holds(variable), np.uint8(FIRST_VALUE), np.uint8(NO_ITEM))
-        return self._dataset.columns[variable - self._dataset.basket_items].codes
+        return self.column(variable).codes
 
 
-def refined(
-    labels: NDArray[np.integer], codes: Codes | Mask, dense: bool = False
-) -> NDArray[np.intp]:
-    """A label for each combination of the two; if `dense`, with no number skipped."""
-    keys: NDArray[np.intp] = np.multiply(labels, int(codes.max(initial=0)) + 1, dtype=np.intp)
+def refined(labels: NDArray[np.intp], codes: Codes | Mask) -> NDArray[np.intp]:
+    """A label for each combination of the two, with no number skipped."""
+    keys = labels * (int(codes.max(initial=0)) + 1)
     keys += codes
     if keys.max(initial=0) > 4 * len(keys):
         return np.unique(keys, return_inverse=True)[1]
-    return np.asarray((np.bincount(keys) > 0).cumsum() - 1)[keys] if dense else keys
+    return np.asarray((np.bincount(keys) > 0).cumsum() - 1)[keys]

@@ -1,6 +1,6 @@
-"""`explain`: one rule's tests, and why `mine` lists it or does not."""
+"""Tries one rule: the tests and limits that it fails, or else its place in `mine`'s list."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
@@ -10,41 +10,38 @@ from sigmine.engine.query import RuleQuery
 from sigmine.items.literals import NO_LITERAL
 from sigmine.items.patterns import negation_options
 from sigmine.methods.rules.arrays import MeasuredRules, Rules
-from sigmine.methods.rules.explanation import Explanation, Stratum, weakest_in_strata
+from sigmine.methods.rules.explanation import Explanation, Place, Stratum, weakest_in_strata
 from sigmine.methods.rules.mine import Mining
 from sigmine.methods.rules.mined import MinedRules
 from sigmine.methods.rules.queries import exact
-from sigmine.methods.rules.result import Rule, tables_of
+from sigmine.methods.rules.result import tables_of
 from sigmine.methods.rules.rule_text import WrittenRule, item_names, parse_rule
 from sigmine.methods.rules.search import find_rules, measure_rules, stratum_tables
 from sigmine.methods.steps import Prepared, runner_for
 from sigmine.options.choices import Filter
-from sigmine.options.declare import takes
 from sigmine.options.settings import MineSettings
 from sigmine.output.columns import LN10
 from sigmine.output.spelling import p_text
 from sigmine.parallel.runner import Runner, ThreadRunner
-from sigmine.read.reader import read
 from sigmine.read.source import Source
 from sigmine.stats.effects import MEASURES
 from sigmine.wording import option_name, plural
 
 _DEEPER_LISTS = (1_000, 10_000)  # where a rule that misses the top k is looked for
+# A search of so many rules times rows is brief even if nothing prunes it. How far a larger one is
+# pruned shows only in running it, so that gets a quick look.
+_BRIEF_SEARCH = 1e11
+_QUICK_LOOK_SECONDS = 2.0
 
 
-@takes(MineSettings)
-def explain(data: object, rule: WrittenRule | Rule, settings: MineSettings) -> Explanation:
-    """Measure and test one rule, and say where `mine` ranks it or what keeps it out.
-
-    `rule` is text such as `"a & b -> c"`, a pair `(["a", "b"], "c")` or a `Rule`. `data` and the
-    keywords are as for `mine`.
-
-    >>> baskets = [["tea", "milk"]] * 20 + [["beer"]] * 20
-    >>> explain(baskets, "tea -> milk", rhs="milk").rank
-    1
-    """
-    written = (rule.antecedent, rule.consequent) if isinstance(rule, Rule) else rule
-    source = read(data, settings)
+def explain_rule(
+    source: Source,
+    written: WrittenRule,
+    settings: MineSettings,
+    place: Callable[["Trial"], Place],
+    command: str,
+) -> Explanation:
+    """`place` is asked about a rule that fails nothing, and speaks for `command`."""
     prepared = Prepared(source, settings, settings.exclude)
     names = item_names(written, prepared.literals)
     lacking = [name for name in names if prepared.literals.find(name) is None]
@@ -52,15 +49,53 @@ def explain(data: object, rule: WrittenRule | Rule, settings: MineSettings) -> E
         excluded = prepared.codebook.excluded
         unused = [name for name in excluded if not any(name + s in str(written) for s in "=<>")]
         prepared = Prepared(source, settings, unused, prepared.allowance, names)
-    mining = Mining(prepared, settings)
-    antecedent, consequent = parse_rule(written, prepared.literals)
-    with runner_for(settings) as runner:
-        trial = _Trial(mining, antecedent, consequent, runner)
-        failures = list(trial.failures())
-        rank, failures, complete = (None, failures, True) if failures else trial.place()
-    found = mining.result(MinedRules, "explain", trial.rule, complete)
+    trial = Trial(Mining(prepared, settings), *parse_rule(written, prepared.literals))
+    failures = list(trial.failures())
+    placed = Place(reasons=failures) if failures else place(trial)
+    found = trial.mining.result(MinedRules, "explain", trial.rule, placed.complete)
     added = [name for name in lacking if name.removeprefix("not ") in prepared.codebook.aliases]
-    return Explanation(found, failures, rank, _strata(found, source, prepared), added)
+    return Explanation(found, command, placed, _strata(found, source, prepared), added)
+
+
+def place_in_top(trial: "Trial") -> Place:
+    """Where `mine` ranks the rule. A long search is made only for those who give it time."""
+    mining, settings = trial.mining, trial.mining.settings
+    is_brief = sum(mining.space) * mining.prepared.index.rows <= _BRIEF_SEARCH
+    is_quick_look = not (is_brief or settings.time_limit or settings.scheduler)
+    running = settings.changed(time_limit=_QUICK_LOOK_SECONDS) if is_quick_look else settings
+    with runner_for(running) as runner:
+        if place := _ranked(trial, runner):
+            return place
+    reason = "It passes every test, but time ran out before it was ranked."
+    if is_quick_look:
+        reason = (
+            "It passes every test. Its rank takes a longer search, which "
+            f"{option_name('time_limit')} would allow."
+        )
+    return Place(reasons=[reason], is_settled=False, complete=is_quick_look)
+
+
+def _ranked(trial: "Trial", runner: Runner) -> Place | None:
+    """None if time runs out before the top k is known."""
+    mining, top, place = trial.mining, trial.mining.query.top, ""
+    for length in (top, *(length for length in _DEEPER_LISTS if top and length > top)):
+        query = replace(mining.query, top=length)
+        rules, complete = find_rules(mining.prepared.index, query, runner)
+        if not complete:
+            break
+        rank = trial.rank_in(rules)
+        if rank and length == top:
+            return Place(rank)
+        if not rank and (rival := trial.rank_in(rules, by_shape=True)):
+            best = mining.result(MinedRules, "mine", rules, True).text(rival - 1)
+            reason = f"It passes every test, but yields to the best rule of its shape: {best}."
+            return Place(reasons=[reason])
+        place = f"number {rank:,}" if rank else f"below the top {len(rules):,}"
+        if rank:
+            break
+    limit = f"{option_name('top')} is {top or 0:,}"
+    reason = f"It passes every test, but is {place} by {mining.query.by}, and {limit}."
+    return Place(reasons=[reason]) if place else None
 
 
 def _strata(found: MinedRules, source: Source, prepared: Prepared) -> list[Stratum]:
@@ -75,18 +110,17 @@ def _strata(found: MinedRules, source: Source, prepared: Prepared) -> list[Strat
     return [Stratum(name, *table) for name, table in zip(names, tables, strict=True)]
 
 
-class _Trial:
+class Trial:
     """Holds one rule against each demand of a search, and words those that it fails."""
 
-    def __init__(
-        self, mining: Mining, antecedent: list[int], consequent: int, runner: Runner
-    ) -> None:
+    def __init__(self, mining: Mining, antecedent: list[int], consequent: int) -> None:
         self._settings, self._query = mining.settings, mining.query
         self._index, self._literals = mining.prepared.index, mining.prepared.literals
         self._antecedent, self._consequent = antecedent, consequent
-        self._mining, self._runner = mining, runner
+        self.mining = mining
         alone = Rules(np.array([antecedent], np.int32), np.array([consequent], np.int32))
-        self.rule = measure_rules(self._index, alone, runner)
+        with ThreadRunner(1) as runner:
+            self.rule = measure_rules(self._index, alone, runner)
         self._counts = tables_of(self.rule, self._index.rows)
         self._tests = mining.result(MinedRules, "explain", self.rule, True).tests(0)
 
@@ -100,36 +134,9 @@ class _Trial:
             return
         yield from self._unmet_limits()
         is_filtered = size <= query.maxx and query.filter != "none"
-        if is_filtered and not self._rank_in(self._within(size, query.filter)):
+        if is_filtered and not self.rank_in(self._within(size, query.filter)):
             reasons = {"nonredundant": self._redundancy, "productive": self._unproductiveness}
             yield reasons.get(query.filter, self._insignificance)()
-
-    def place(self) -> tuple[int | None, list[str], bool]:
-        """For a rule that fails nothing: its rank or why it has none, and whether that is final."""
-        top = self._query.top
-        deeper = [length for length in _DEEPER_LISTS if top and length > top]
-        place = ""
-        for length in (top, *deeper):
-            rules, complete = find_rules(
-                self._index, replace(self._query, top=length), self._runner
-            )
-            if not complete and not place:
-                return None, ["It passes every test, but time ran out before it was ranked."], False
-            if not complete:
-                break
-            rank = self._rank_in(rules)
-            if rank and length == top:
-                return rank, [], True
-            if not rank and (rival := self._rank_in(rules, by_shape=True)):
-                best = self._mining.result(MinedRules, "mine", rules, True).text(rival - 1)
-                reason = f"It passes every test, but yields to the best rule of its shape: {best}."
-                return None, [reason], True
-            place = f"number {rank:,}" if rank else f"below the top {len(rules):,}"
-            if rank:
-                break
-        limit = f"{option_name('top')} is {top or 0:,}"
-        reason = f"It passes every test, but is {place} by {self._query.by}, and {limit}."
-        return None, [reason], True
 
     def _within(self, size: int, filter: Filter) -> MeasuredRules:
         """The rules of up to `size` of its items that the search's filter keeps, surest first."""
@@ -140,7 +147,7 @@ class _Trial:
         with ThreadRunner(self._settings.threads) as untimed:
             return find_rules(self._index, query, untimed)[0]
 
-    def _rank_in(self, rules: Rules, by_shape: bool = False) -> int | None:
+    def rank_in(self, rules: Rules, by_shape: bool = False) -> int | None:
         """Its place from 1, or that of a rule which differs from it in cut points at most."""
         if (spare := rules.antecedents.shape[1] - len(self._antecedent)) < 0:
             return None

@@ -27,31 +27,40 @@ class Stratum(NamedTuple):
     d: int
 
 
+class Place(NamedTuple):
+    """Where a rule stands in a command's list."""
+
+    rank: int | None = None
+    reasons: Sequence[str] = ()  # why it has none
+    finding: int | None = None  # the one that it leads, or that stands for it
+    is_settled: bool = True
+    complete: bool = True
+
+
 def weakest_in_strata(tests: Sequence[FisherTest]) -> FisherTest:
     return max((test for test in tests if test.kind == "strata"), key=lambda test: test.log10_p)
 
 
 class Explanation(Page):
-    """Why a rule is in the result of `mine` under some options, or why it is not."""
+    """Why a rule is in the result of `mine` or `findings` under some options, or why it is not."""
 
     def __init__(
         self,
         rule: MinedRules,
-        failures: Sequence[str],
-        rank: int | None,
+        command: str,
+        place: Place,
         strata: Sequence[Stratum],
         added: Sequence[str],
     ) -> None:
         self.rule = rule[0]
         self.tests = rule.tests(0)
-        self.failures = tuple(failures)  # a sentence for each test or limit that it fails
-        self.rank = rank  # its place in the list, from 1
+        self.failures = tuple(place.reasons)  # a sentence for each test or limit that it fails
+        self.rank = place.rank  # its place in the list, from 1
+        self.finding = place.finding  # the one that it leads, or that stands for it
+        self.listed = place.rank is not None if place.is_settled else None
+        self._command = command
         self.strata = strata  # for the weakest of the stratified tests
         self._found, self._added = rule, added  # the bounds that `mine` would not have
-
-    @property
-    def listed(self) -> bool:
-        return self.rank is not None
 
     @property
     def complete(self) -> bool:
@@ -59,13 +68,15 @@ class Explanation(Page):
 
     @property
     def verdict(self) -> str:
-        options = "these options" + f" and cut points for {listing(self._added)}" * bool(
-            self._added
-        )
+        added = f" and cut points for {listing(self._added)}" * bool(self._added)
+        subject = f"with these options{added}, {self._command}"
         if self.listed:
-            by = self._found.run.settings.by
-            return f"In: with {options}, mine lists it at rank {self.rank:,} by {by}."
-        return " ".join([f"Out: with {options}, mine does not list it.", *self.failures])
+            place = f"at rank {self.rank:,} by {self._found.run.settings.by}"
+            place = f"as finding {self.finding:,}" if self.finding else place
+            return f"In: {subject} lists it {place}."
+        if self.listed is None:
+            return " ".join([f"Open: {subject} may list it.", *self.failures])
+        return " ".join([f"Out: {subject} does not list it.", *self.failures])
 
     def summary(self) -> list[str]:
         notes = [f"Note: {note}" for note in self._found.notes]
@@ -78,6 +89,7 @@ class Explanation(Page):
             "strata": [stratum._asdict() for stratum in self.strata],
             "listed": self.listed,
             "rank": self.rank,
+            "finding": self.finding,
             "failures": self.failures,
         }
 

@@ -13,6 +13,7 @@ from sigmine.stats.corrections import WITHIN_SEARCH
 from sigmine.stats.effects import MEASURES
 from sigmine.wording import huge, option, option_name, plural
 
+_SEVERAL = 5
 ONE_TRY = (
     "The guarantee is for settings chosen beforehand: trying others on the same data until "
     "something passes voids it."
@@ -55,7 +56,9 @@ class MinedRules(RuleSet):
 
     def _findings(self) -> list[str]:
         why = self._why_empty if self.complete and not self._found_count else []
-        return [*self._allowances(), self._space(), self._outcome(), *why]
+        hint = ["sigmine findings leaves out the rules that repeat each other."]
+        is_long = self._found_count >= _SEVERAL and self.run.settings.filter == "significant"
+        return [*self._allowances(), self._space(), self._outcome(), *why, *hint * is_long]
 
     def _space(self) -> str:
         settings, search = self.run.settings, self.run.search

@@ -183,15 +183,18 @@ class RuleSet(Result[Rule]):
         data = self.run.data
         return " and ".join(["adjusting"] * bool(data.strata) + ["grouping"] * bool(data.groups))
 
+    def _adjustment(self) -> str:
+        return (
+            f"Adjusted for {listing(self.run.settings.factors)}: each test is repeated within "
+            f"{plural(self.run.data.strata or 0, 'stratum', 'strata')}, and lift and leverage "
+            "count as the smaller of their plain and adjusted values."
+        )
+
     def _allowances(self) -> list[str]:
         """The summary's sentences on strata and groups."""
         settings, data, lines = self.run.settings, self.run.data, []
         if data.strata:
-            lines.append(
-                f"Adjusted for {listing(settings.factors)}: each test is repeated within "
-                f"{plural(data.strata, 'stratum', 'strata')}, and lift and leverage count as the "
-                "smaller of their plain and adjusted values."
-            )
+            lines.append(self._adjustment())
         if data.groups:
             lines.append(
                 f"Grouped by {quote(settings.group_by or '')}: each test is repeated with "
