@@ -25,7 +25,7 @@ class Literals:
     """The items of a data set and their negations. Masks have the items, then the negations."""
 
     def __init__(
-        self, dataset: Dataset, item_counts: NDArray[np.int64], codebook: Codebook
+        self, dataset: Dataset, literal_counts: NDArray[np.int32], codebook: Codebook
     ) -> None:
         self.names = LiteralNames(dataset.item_names)
         self.columns = np.tile(dataset.item_columns, 2)
@@ -40,14 +40,15 @@ class Literals:
             self._column_items[name] = range((earlier or column.items).start, column.items.stop)
 
         # Each item of a pair is the other's negation: the two values of a column, or of a cut.
-        occurs, is_bound = item_counts > 0, np.zeros(self._items, np.bool_)
+        occurs, is_ever_absent = (literal_counts > 0).reshape(2, -1)
+        is_bound = np.zeros(self._items, np.bool_)
         cuts = [np.reshape(column.items, (2, -1)).T for column in dataset.columns if column.is_cut]
         for pairs in cuts:
             is_bound[pairs] = True
         values = np.bincount(dataset.item_columns, weights=occurs)[dataset.item_columns]
         two_valued = np.flatnonzero(occurs & (values == 2) & ~is_bound).reshape(-1, 2)
         self._pairs = np.concatenate([two_valued, *cuts])
-        has_negation = occurs & (item_counts < dataset.rows) & (values != 2) & ~is_bound
+        has_negation = occurs & is_ever_absent & (values != 2) & ~is_bound
         self._exists = np.concatenate([occurs, has_negation])
         # Literals that differ only in their cut point share a shape.
         by_side = 2 * (self._items + dataset.item_columns) + dataset.item_sides

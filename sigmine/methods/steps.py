@@ -70,7 +70,7 @@ class Prepared:
         self.notes = [*source.notes, *self.codebook.notes]
         self._started = time.perf_counter()
         self.index = Index(self.dataset)
-        self.literals = Literals(self.dataset, self.index.item_counts, self.codebook)
+        self.literals = Literals(self.dataset, self.index.literal_counts(), self.codebook)
 
     def seconds(self) -> float:
         """The time since the rows were encoded."""

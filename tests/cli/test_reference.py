@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from sigmine.cli.group import COMMANDS, cli
 
 PAGE = Path(__file__).parents[2] / "docs/cli.md"
-START = "\n## sigmine mine\n"
+START = "\n## sigmine findings\n"
 
 
 def reference():

@@ -14,7 +14,8 @@ LEAST_SHARED, NEARLY_ALL = 0.3, 0.9
 def closeness(variables: Variables, items: Sequence[int]) -> float:
     """The lowest confidence of the rules from all the items but one to that one."""
     rests = map(variables.cover, combinations(items, len(items) - 1))
-    return float(np.count_nonzero(variables.cover(items)) / max(1, *map(np.count_nonzero, rests)))
+    most = max(int(np.count_nonzero(rest)) for rest in rests)
+    return int(np.count_nonzero(variables.cover(items))) / max(most, 1)
 
 
 def joins(variables: Variables, item: int, members: Sequence[int]) -> bool:

@@ -4,11 +4,10 @@ import numpy as np
 
 from sigmine.methods.findings.candidates import strengths
 from sigmine.methods.findings.choice import Choice, Reason, Restatement
-from sigmine.methods.findings.run import choose
+from sigmine.methods.findings.run import budgeted_runner, choose
 from sigmine.methods.rules.explain import Trial
 from sigmine.methods.rules.explanation import Place
 from sigmine.methods.rules.mined import MinedRules
-from sigmine.methods.steps import runner_for
 from sigmine.output.lead import in_words
 from sigmine.wording import option_name, plural
 
@@ -24,7 +23,7 @@ _WHY: dict[Reason, str] = {
 
 
 def place_among_findings(trial: Trial) -> Place:
-    with runner_for(trial.mining.settings) as runner:
+    with budgeted_runner(trial.mining.settings) as runner:
         choice = choose(trial.mining, runner)
     if not choice.candidates.complete:
         reason = "It passes every test, but time ran out before the findings were chosen."

@@ -18,7 +18,7 @@ from sigmine.methods.rules.mined import MinedRules
 from sigmine.methods.rules.search import find_rules, measure_rules
 from sigmine.methods.steps import Prepared, runner_for
 from sigmine.options.declare import takes
-from sigmine.options.settings import BASKET_SIZE, FindingsSettings, MineSettings
+from sigmine.options.settings import BASKET_SIZE, FindingsSettings, MineSettings, RunOptions
 from sigmine.parallel.runner import Runner
 from sigmine.read.reader import read
 from sigmine.read.source import Source
@@ -41,7 +41,7 @@ def findings(data: object, settings: FindingsSettings) -> Findings:
     source = read(data, settings)
     searching = as_search(settings, source)
     mining = Mining(Prepared(source, searching, searching.exclude), searching)
-    with runner_for(settings) as runner:
+    with budgeted_runner(settings) as runner:
         return describe(mining, choose(mining, runner), runner)
 
 
@@ -51,10 +51,19 @@ def as_search(settings: FindingsSettings, source: Source) -> MineSettings:
     if not settings.is_given("bins"):
         defaults["cuts"] = settings.cuts
     # Among a few baskets, no two may be of one size.
-    sizes = np.bincount(np.diff(source.baskets.starts)) if source.baskets else []
-    if max(sizes, default=0) > 1 and not settings.negate:
+    sizes_repeat = source.baskets and np.bincount(np.diff(source.baskets.starts)).max() > 1
+    if sizes_repeat and not settings.negate:
         defaults["adjust_for"] = BASKET_SIZE
     return MineSettings(**defaults | vars(settings))
+
+
+def budgeted_runner(options: RunOptions) -> Runner:
+    """Its stages are not "up to" a length: under the budget, one says nothing of the next."""
+    if report := options.progress:
+        options = options.changed(
+            progress=lambda stage, *work: report(stage.replace("up to ", ""), *work)
+        )
+    return runner_for(options)
 
 
 def choose(mining: Mining, runner: Runner) -> Choice:

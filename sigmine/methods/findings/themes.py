@@ -88,7 +88,8 @@ def _correlations(variables: Variables, literals: list[int]) -> NDArray[np.float
     covariances: NDArray[np.float64] = products - np.outer(sums, sums) / rows
     spread = np.sqrt(np.maximum(covariances.diagonal(), 1e-9))
     np.fill_diagonal(covariances, 0)
-    return covariances / np.outer(spread, spread)
+    covariances /= np.outer(spread, spread)
+    return covariances
 
 
 def _grow(
