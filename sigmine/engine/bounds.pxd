@@ -33,12 +33,13 @@ cdef class Bounds:
     cdef double loosest, slack_limit
     cdef uint64_t version
     cdef int64_t refresh_cost
-    cdef int32_t least_count, least_cover
+    cdef int32_t least_count, least_cover, last_name
     cdef int32_t[::1] need_by_literal
     cdef int32_t need_by_slack[SLACK_CLASSES]
 
     cdef void start(self, int shortest) noexcept
     cdef void refresh(self) noexcept nogil
+    cdef bint could_beat_floor(self, int32_t literal) noexcept nogil
     cdef void refresh_slacks(self, double limit) noexcept nogil
     cdef bint could_pass(self, int32_t count, int32_t literal, double limit) noexcept nogil
     cdef bint meets_limits(self, const Entry *rule) noexcept nogil

@@ -18,7 +18,8 @@ from sigmine.engine.kernels cimport (
     COUNT, GAPS, NEED, SHADE, SLACK_CLASSES, Hurdle, Lanes, Line, rate_of
 )
 from sigmine.engine.ranking cimport (
-    CONFIDENCE, COVERAGE, LEVERAGE, LIFT, P_VALUE, Entry, Ranking, may_enter, score_of
+    CONFIDENCE, COVERAGE, LEVERAGE, LIFT, P_VALUE, Entry, Ranking, compare_counts, literals_of,
+    may_enter, score_of
 )
 from sigmine.stats.fisher cimport log_choose, with_margin
 
@@ -69,6 +70,8 @@ cdef class Bounds:
         cdef double limit = self.log_limit(self.loosest)
         cdef int32_t total = -1, known = -1, need = NEVER, low, high, literal
         self.version, self.least_count = self.ranking.version, NEVER
+        # If no rule can do better than tie with the floor, its names must sort first.
+        cdef bint only_ties = self.ranking.floor != NULL and self.ranking.by < COVERAGE
         self.refresh_cost = self.consequents.shape[0] * 4
         for at in range(self.consequents.shape[0]):
             literal = self.consequents[at]
@@ -85,8 +88,12 @@ cdef class Bounds:
                             low = need + 1
                     need = high
                     self.refresh_cost += BISECTION_COST
+                    only_ties = only_ties and not self.could_beat_floor(literal)
                 self.least_count = min(self.least_count, need)
             self.need_by_literal[literal] = need
+        self.last_name = NEVER
+        if only_ties:
+            self.last_name = self.ranking.name_rank[literals_of(self.ranking.floor)[0]]
         self.least_cover = max(self.least_count, self.min_cover)
         if self.ranking.by == COVERAGE and self.ranking.floor != NULL:
             self.least_cover = max(self.least_cover, self.ranking.floor.cover)
@@ -112,6 +119,14 @@ cdef class Bounds:
             return True
         best.score = score_of(self.ranking, &best)
         return may_enter(self.ranking, &best)
+
+    cdef bint could_beat_floor(self, int32_t literal) noexcept nogil:
+        cdef int32_t total = total_of(self.index, literal)
+        cdef Entry best = Entry(
+            0, 0, total, total, total, self.known_rows[literal], self.shortest + 1
+        )
+        best.score = score_of(self.ranking, &best)
+        return compare_counts(self.ranking, &best, self.ranking.floor) > 0
 
     cdef void refresh_slacks(self, double limit) noexcept nogil:
         """Tabulate the count that a rule needs, given its *slack*.

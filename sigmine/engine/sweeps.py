@@ -120,9 +120,15 @@ class Search:
 
     def _longest_with(self, shortest: int) -> int:
         """Below a sparse root most of a sweep goes into reading rows, so short lengths share one,
-        as soon as there is a floor to prune by or measured work to plan by."""
+        as soon as there is a floor to prune by or measured work to plan by.
+
+        Untested rules of the highest lift or confidence tie in hordes, which the shortest settle.
+        """
+        query = self.job.query
+        if query.by in ("lift", "confidence") and query.filter != "significant":
+            return shortest
         if self._is_sparse and (shortest > 2 or self.ranking.floor_entry()):
-            return max(shortest, min(self.job.query.maxx, LONGEST_SHARED))
+            return max(shortest, min(query.maxx, LONGEST_SHARED))
         return shortest
 
     def _reopen_moved(self, roots: NDArray[np.int32]) -> None:

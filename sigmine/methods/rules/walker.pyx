@@ -5,12 +5,15 @@ cimport cython
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
-from sigmine.engine.bounds cimport NONE
+from sigmine.engine.bounds cimport NEVER, NONE
 from sigmine.engine.branch cimport LEVEL_GROWTH, Branch
 from sigmine.engine.cover cimport Cover
 from sigmine.engine.gaps cimport Gaps
-from sigmine.engine.kernels cimport COUNT, EXTENDS, SLOT, TILE, Step, count_bits, field, words_for
-from sigmine.engine.losses cimport least_later_loss, loses_too_few
+from sigmine.engine.index cimport is_negation
+from sigmine.engine.kernels cimport (
+    COUNT, EXTENDS, LITERAL, SLOT, TILE, Step, count_bits, field, words_for
+)
+from sigmine.engine.losses cimport least_later_loss, loses_too_few, may_earn_place
 from sigmine.engine.walker cimport Walker, is_mine, reports
 from sigmine.methods.rules.last_two cimport LastTwo
 from sigmine.methods.rules.screener cimport Screener
@@ -107,12 +110,18 @@ cdef class RuleWalker(Walker):
                     int length) except -1 nogil:
         """Search below a step that carries some consequent."""
         cdef int32_t least_loss = 0
+        if is_negation(self.index, branch.literal) and not may_earn_place(
+            self.bounds, parent, branch, least, length
+        ):
+            return 0
         if not parent.is_dense:
             least_loss = least_later_loss(self.bounds, branch, self.longest - length)
         if least_loss:
             self.reached = self.longest
         cdef size_t consequents = count_bits(branch.keep, branch.lanes.size)
-        cdef size_t extensions = self.choose_extensions(branch, hopes, least, least_loss)
+        cdef size_t extensions = self.choose_extensions(
+            branch, hopes, least, least_loss, self.last_name(length)
+        )
         cdef bint is_last = length + 1 == self.longest
         if extensions:
             passes = min(extensions, consequents + TILE) if is_last else LEVEL_GROWTH * extensions
@@ -122,8 +131,17 @@ cdef class RuleWalker(Walker):
             self.visit(branch.cover, branch.deeper, length + 1)
         return 0
 
+    cdef int32_t last_name(self, int length) noexcept nogil:
+        """Where only names can decide, the last that the path's next item may have."""
+        if length + 1 < self.shortest:
+            return NEVER
+        for literal in self.path[:length if self.bounds.last_name != NEVER else 0]:
+            if self.ranking.name_rank[literal] <= self.bounds.last_name:
+                return NEVER
+        return self.bounds.last_name
+
     cdef size_t choose_extensions(self, Branch branch, const uint64_t *hopes, int32_t least,
-                                  int32_t least_loss) noexcept nogil:
+                                  int32_t least_loss, int32_t last_name) noexcept nogil:
         """Keep, beside the carried consequents, the later extensions that may serve one of them.
 
         An extension that holds in all the rows makes every rule with it redundant. And a rule
@@ -139,6 +157,8 @@ cdef class RuleWalker(Walker):
         for at in range(branch.later_count):
             lane = branch.later[at]
             if (least <= branch.counts[lane] <= most and slots[lane] != branch.slot
+                    and (last_name == NEVER
+                         or self.ranking.name_rank[field(branch.lanes, LITERAL)[lane]] <= last_name)
                     and (hopes == NULL or overlap(branch.keep, hopes + (at + 1) * words, words))):
                 extends[lane] = True
                 chosen += 1
