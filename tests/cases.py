@@ -112,6 +112,18 @@ def random_sales(rng):
     return baskets
 
 
+def wide_table(rng):
+    """More literals than one block of lanes holds, and an effect of four causes."""
+    rows = rng.choice((300, 520))
+    columns = [[rng.random() < 0.6 for _ in range(rows)] for _ in range(8)]
+    effect = map(all, zip(*rng.sample(columns, 4), strict=True))
+    columns.append(noisy(rng, list(effect), 0.05, lambda: rng.random() < 0.5))
+    table = {f"c{at}": ["uv"[cell] for cell in cells] for at, cells in enumerate(columns)}
+    for name in rng.sample(sorted(table), rng.choice((0, 3))):
+        table[name] = noisy(rng, table[name], 0.1, lambda: None)
+    return table
+
+
 def random_data(rng):
     kinds = (random_baskets, random_table, random_interaction, random_sales)
     return rng.choices(kinds, (3, 3, 4, 1))[0](rng)
@@ -171,7 +183,7 @@ def key(rule):
 
 
 def counts(rule):
-    return rule.count, rule.antecedent_count, rule.consequent_count
+    return rule.count, rule.antecedent_count, rule.consequent_count, rule.known_count
 
 
 def assert_same_p(found, expected):

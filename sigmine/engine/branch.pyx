@@ -121,7 +121,14 @@ cdef class Branch:
         cdef const int32_t *literals = field(&parent.lanes, LITERAL)
         cdef const int32_t *before = field(&parent.lanes, COUNT)
         self.tally_rows(parent, item_of(self.index, self.literal))
-        for lane in range(parent.lanes.size):
+        cdef const int32_t *tally = self.tally.counts
+        cdef int32_t items = self.index.items, rows = self.tally.rows, literal
+        for lane in range(parent.lanes.size):  # `rows_holding`, as if no cell were missing
+            literal = literals[lane]
+            counts[lane] = before[lane] - (
+                tally[literal] if literal < items else rows - tally[literal - items]
+            )
+        for lane in parent.negations[:parent.negation_count * self.index.has_missing]:
             counts[lane] = before[lane] - rows_holding(self.tally, literals[lane])
         self.tally.clear()
         self.counts = counts

@@ -12,7 +12,7 @@ import pytest
 
 import sigmine
 from tests import oracle
-from tests.cases import as_input, assert_same_p, counts, key, mine_case, shuffled
+from tests.cases import as_input, assert_same_p, counts, key, mine_case, shuffled, wide_table
 
 SEEDS = int(os.environ.get("SIGMINE_TEST_SEEDS", 240))
 
@@ -29,6 +29,17 @@ def test_agrees_with_brute_force(seed):
     for found, expected in zip(result, kept, strict=False):
         assert counts(found) == counts(expected)
         assert_same_p(found, expected)
+
+
+@pytest.mark.usefixtures("any_layout")
+@pytest.mark.parametrize("seed", range(SEEDS // 40))
+def test_agrees_with_brute_force_at_the_default_length_on_wide_data(seed):
+    cells = wide_table(random.Random(seed))
+    kept, _ = oracle.mine(oracle.Data(cells))
+    assert any(len(rule.antecedent) == 4 for rule in kept)
+    for top in (len(kept) // 3, None):
+        found = sigmine.mine(as_input(cells), top=top)
+        assert [(key(r), counts(r)) for r in found] == [(key(r), counts(r)) for r in kept[:top]]
 
 
 def outcome(cells, **options):
