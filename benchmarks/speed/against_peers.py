@@ -1,43 +1,58 @@
 """sigmine beside pyfim and mlxtend, which are handed the best minimum support."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from statistics import geometric_mean
 
-from benchmarks.speed import jobs, peers
-from benchmarks.speed.report import Comparison, draw, print_comparisons
-from benchmarks.speed.timing import Measured, warm
+from benchmarks.speed import inputs, jobs, peers
+from benchmarks.speed.report import (
+    CheckError,
+    Comparison,
+    draw,
+    faster,
+    name_of,
+    print_comparisons,
+    print_mean,
+    value_of,
+)
+from benchmarks.speed.timing import Bench, measure, seconds_of
+from benchmarks.speed.worker import Job, Measured
 
-MLXTEND_SECONDS = 20
+MLXTEND_SECONDS, PYFIM_SECONDS = 20, 30
 
 
-def run(files: Sequence[Path], chart: Path) -> None:
-    defaults: list[Comparison] = []
-    rows = print_comparisons(row for path in files for row in compare(path, defaults))
+def run(bench: Bench) -> list[Comparison]:
+    files = inputs.tables_and_baskets(bench.files)
+    rows = print_comparisons((row for path in files for row in compare(bench, path)), goals=True)
     for peer in ("pyfim", "mlxtend"):
-        ratios = [row.speed_up for row in rows if row.against == peer]
-        if ratios:
-            print(f"\nAgainst {peer}: {geometric_mean(ratios):.1f}x on {len(ratios)} files.")
+        print_mean(rows, peer)
     print("\nThe default significant top 100, against the same pyfim runs:\n")
-    print_comparisons(defaults)
-    draw(rows, chart)
+    pyfim = [row for row in rows if row.against == "pyfim"]
+    defaults = print_comparisons(
+        row._replace(ours=bench.warm(jobs.search, "mine", path, bins=0))
+        for path, row in zip(files, pyfim, strict=True)
+    )
+    draw(rows, inputs.FOLDER / "peers.png")
+    return rows + defaults
 
 
-def compare(path: Path, defaults: list[Comparison]) -> Iterator[Comparison]:
-    name = path.name.partition(".")[0]
-    ours = warm(peers.sigmine_rules, path)
-    scores, min_count = ours.value
+def compare(bench: Bench, path: Path) -> Iterator[Comparison]:
+    row = with_pyfim(bench, path)
+    yield row
+    if not bench.quick:
+        job = Job(peers.with_mlxtend, (path, row.ours.value[1]), {})
+        theirs = measure(job, bench.pace._replace(limit=MLXTEND_SECONDS))
+        yield _agreed(path, row.ours, "mlxtend", theirs)
 
-    def agreed(peer: str, theirs: Measured) -> Comparison:
-        if theirs.value != scores:
-            raise SystemExit(f"{peer} and sigmine find different rules in {path}.")
-        return Comparison(name, ours, peer, theirs)
 
-    runs = [warm(peers.with_pyfim, path, min_count, function) for function in ("arules", "eclat")]
-    pyfim = min((agreed("pyfim", run) for run in runs), key=lambda row: row.theirs.seconds)
-    yield pyfim
-    defaults.append(pyfim._replace(ours=warm(jobs.search, "mine", path, bins=0)))
-    try:
-        yield agreed("mlxtend", warm(peers.with_mlxtend, path, min_count, MLXTEND_SECONDS))
-    except TimeoutError:
-        print(f"| {name} | | | mlxtend | over {1000 * MLXTEND_SECONDS:,} | | |")
+def with_pyfim(bench: Bench, path: Path) -> Comparison:
+    ours = bench.warm(peers.sigmine_rules, path)
+    _, min_count = value_of(ours, path)
+    runs = [Job(peers.with_pyfim, (path, min_count, function), {}) for function in peers.PYFIM]
+    rows = [_agreed(path, ours, "pyfim", measure(j, bench.patient(PYFIM_SECONDS))) for j in runs]
+    return min(rows, key=lambda row: seconds_of(row.theirs))._replace(goal=faster(2))
+
+
+def _agreed(path: Path, ours: Measured, peer: str, theirs: Measured) -> Comparison:
+    if theirs.finished and theirs.value != ours.value[0]:
+        raise CheckError(f"{peer} and sigmine find different rules in {path}.")
+    return Comparison(name_of(path), ours, peer, theirs)

@@ -8,30 +8,34 @@ from typing import Any
 
 from benchmarks.speed import inputs, jobs
 from benchmarks.speed.report import Comparison, print_comparisons, print_header, print_row
-from benchmarks.speed.timing import warm
+from benchmarks.speed.timing import Bench
 
 WORKERS = (8, 16, 32, 64, 128, 256)
 
 
-def run() -> None:
-    print_comparisons(against_threads(inputs.noise(10_000, 80, 2), maxx=5))
+def run(bench: Bench) -> list[Comparison]:
+    path = inputs.noise(10_000, 60 if bench.quick else 80, 2)
+    rows = print_comparisons(against_threads(bench, path, maxx=5))
     print("\nProjected from the times of the tasks planned for each number of workers:\n")
     path = inputs.noise(10_000, 100, 2)
     print_header("workers", "tasks", "largest task's share of the work", "projected speed-up")
-    for workers in WORKERS:
+    for workers in WORKERS[:: 5 if bench.quick else 1]:
         sweeps = task_seconds(path, workers)
         tasks = [seconds for sweep in sweeps for seconds in sweep]
         finish = sum(finish_time(sweep, workers) for sweep in sweeps)
         share, speed_up = max(tasks) / sum(tasks), sum(tasks) / finish
         print_row([workers, f"{len(tasks):,}", f"{share:.2%}", f"{speed_up:.1f}x"])
+    return rows
 
 
-def against_threads(path: Path, **options: Any) -> Iterator[Comparison]:
+def against_threads(bench: Bench, path: Path, **options: Any) -> Iterator[Comparison]:
     from distributed import LocalCluster
 
-    local = warm(jobs.search, "mine", path, threads=2, **options)
+    local = bench.warm(jobs.search, "mine", path, threads=2, **options)
     with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
-        remote = warm(jobs.search, "mine", path, scheduler=cluster.scheduler_address, **options)
+        remote = bench.alone(
+            jobs.search, "mine", path, scheduler=cluster.scheduler_address, **options
+        )
     yield Comparison(f"{path.stem}, two one-thread workers", remote, "two local threads", local)
 
 

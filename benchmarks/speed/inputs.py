@@ -8,7 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+import pyarrow.parquet
 from numpy.typing import NDArray
+
+from benchmarks.speed.report import name_of
 
 FOLDER = Path("build/bench")
 BATCH_CELLS = 5_000_000
@@ -21,24 +24,30 @@ def written(suffix: str) -> Callable[[Callable[..., Iterable[pa.Table]]], Callab
 
     def decorate(generate: Callable[..., Iterable[pa.Table]]) -> Callable[..., Path]:
         @functools.wraps(generate)
-        def path_of(*sizes: int) -> Path:
-            path = FOLDER / f"{generate.__name__}-{'x'.join(map(str, sizes))}{suffix}"
+        def path_of(*given: int | Path) -> Path:
+            words = [name_of(each) if isinstance(each, Path) else str(each) for each in given]
+            path = FOLDER / f"{generate.__name__}-{'x'.join(words)}{suffix}"
             if not path.exists():
                 FOLDER.mkdir(parents=True, exist_ok=True)
                 draft = path.with_suffix(".draft")
-                with draft.open("wb") as file:
-                    for number, table in enumerate(generate(np.random.default_rng(0), *sizes)):
-                        header = number == 0 and suffix == ".csv"
-                        options = pyarrow.csv.WriteOptions(
-                            include_header=header, quoting_style="none"
-                        )
-                        pyarrow.csv.write_csv(table, file, options)
+                _write(generate(np.random.default_rng(0), *given), draft, suffix)
                 draft.rename(path)
             return path
 
         return path_of
 
     return decorate
+
+
+def _write(tables: Iterable[pa.Table], path: Path, suffix: str) -> None:
+    if suffix == ".parquet":
+        pyarrow.parquet.write_table(pa.concat_tables(tables), path)
+        return
+    with path.open("wb") as file:
+        for number, table in enumerate(tables):
+            header = number == 0 and suffix == ".csv"
+            options = pyarrow.csv.WriteOptions(include_header=header, quoting_style="none")
+            pyarrow.csv.write_csv(table, file, options)
 
 
 def batches(rows: int, columns: int) -> Iterator[int]:
@@ -140,6 +149,143 @@ def bundles(rng: Random, rows: int, products: int, outsized: int = 0) -> Iterato
         yield as_lines(np.array([outsized]), np.arange(outsized))
 
 
+def with_outcome(rng: Random, cells: Cells, log_odds: Cells) -> pa.Table:
+    is_case = log_odds + rng.logistic(size=len(cells)) > 0
+    return as_table(cells).append_column("y", pa.array(np.where(is_case, "case", "control")))
+
+
+def sharing(rng: Random, factors: Cells) -> Cells:
+    """Standard normal cells that take half their variance from the factors."""
+    return (factors + rng.normal(size=factors.shape)) / np.sqrt(2)
+
+
+@written(".csv")
+def genotypes(rng: Random, rows: int, columns: int) -> Iterator[pa.Table]:
+    """Independent counts of 0, 1 or 2 rare alleles. The first three raise the odds of `y`."""
+    frequencies = rng.uniform(0.05, 0.5, columns)
+    alleles = rng.random((2, rows, columns), np.float32) < frequencies
+    cells = alleles.sum(axis=0, dtype=np.int8)
+    yield with_outcome(rng, cells, 0.8 * (cells[:, :3].sum(axis=1) - 2 * frequencies[:3].sum()))
+
+
+@written(".csv")
+def flags(rng: Random, rows: int, columns: int) -> Iterator[pa.Table]:
+    """Yes-or-no columns and an outcome `y`, which all follow one hidden factor."""
+    factor = rng.normal(size=rows)
+    leanings = sharing(rng, np.tile(factor, (columns, 1)).T)
+    yield with_outcome(rng, (leanings > rng.normal(0, 0.5, columns)).astype(np.int8), factor)
+
+
+@written(".csv")
+def ratings(rng: Random, rows: int, columns: int) -> Iterator[pa.Table]:
+    """Answers from 1 to 5, each from one of five hidden factors. The first drives `y`."""
+    factors = rng.normal(size=(rows, 5))
+    leanings = sharing(rng, factors.take(range(columns), axis=1, mode="wrap"))
+    answers = np.clip(np.rint(3 + 1.25 * leanings), 1, 5).astype(np.int8)
+    yield with_outcome(rng, answers, factors[:, 0])
+
+
+@written(".csv")
+def mostly_zero(rng: Random, rows: int, features: int) -> Iterator[pa.Table]:
+    """Rates of words in messages, zero in about four cells of five, and the messages' class."""
+    label = rng.random(rows) < 0.4
+    log_odds = rng.normal(-1.6, 0.8, features) + np.outer(label - 0.4, rng.normal(0, 1.5, features))
+    is_used = log_odds + rng.logistic(size=log_odds.shape) > 0
+    cells = is_used * rng.exponential(size=is_used.shape).round(2)
+    yield as_table(cells).append_column("class", pa.array(label.astype(int)))
+
+
+@written(".dat")
+def documents(rng: Random, rows: int, words: int, length: int) -> Iterator[pa.Table]:
+    """The words of texts on twenty topics, with Zipf frequencies and very uneven lengths."""
+    for _ in range(20):
+        weights = np.exp(rng.normal(size=words)) / np.arange(1, words + 1)
+        lengths = 2 + rng.lognormal(np.log(length) - 0.4, 0.9, rows // 20).astype(int)
+        texts = np.repeat(np.arange(len(lengths)), lengths)
+        used = np.unique(texts * words + rng.choice(words, len(texts), p=weights / weights.sum()))
+        yield as_lines(np.bincount(used // words), used % words)
+
+
+@written(".dat")
+def wholesale(rng: Random, rows: int, products: int) -> Iterator[pa.Table]:
+    """Baskets of five random products, but one in fifty holds a fifth of all there are."""
+    sizes = np.where(np.arange(rows) % 50, 5, products // 5)
+    yield as_lines(sizes, np.concatenate([rng.permutation(products)[:size] for size in sizes]))
+
+
+@written(".parquet")
+def trips(rng: Random, rows: int, products: int) -> Iterator[pa.Table]:
+    """Order lines of trips of uneven size. Half of what a household buys is its own habit."""
+    households = rows // 50
+    loyalty = rng.exponential(size=households)
+    basket = np.repeat(np.arange(rows), rng.geometric(0.11, rows))
+    household = rng.choice(households, rows, p=loyalty / loyalty.sum())[basket]
+    popularity = 1 / np.arange(5, products + 5)
+    habits = rng.choice(products, (households, 40), p=popularity / popularity.sum())
+    product = rng.choice(products, len(basket), p=popularity / popularity.sum())
+    is_habit = rng.random(len(basket)) < 0.5
+    product[is_habit] = habits[household[is_habit], rng.integers(0, 40, is_habit.sum())]
+    # Planted: one in three of the 200 commonest products is followed by its neighbour.
+    leads = np.flatnonzero((product[:-1] < 200) & (rng.random(len(basket) - 1) < 1 / 3))
+    product[leads + 1] = product[leads] ^ 1
+    yield pa.table({"household_id": household, "basket_id": basket, "product_id": product})
+
+
+@written(".parquet")
+def catalogue(rng: Random, products: int) -> Iterator[pa.Table]:
+    """One of 300 categories for each product of `trips`."""
+    categories = [f"category {number}" for number in rng.integers(0, 300, products)]
+    yield pa.table({"product_id": np.arange(products), "product_category": categories})
+
+
+@written(".parquet")
+def repeated(_: Random, lines: Path, copies: int) -> Iterator[pa.Table]:
+    """Order lines several times over, each time as new baskets of new households."""
+    table = pyarrow.parquet.read_table(lines).replace_schema_metadata()
+    for _copy in range(copies):
+        yield table
+        for name in ("household_id", "basket_id"):
+            numbers = table[name].to_numpy()
+            after = pa.array(numbers + np.ptp(numbers) + 1)
+            table = table.set_column(table.column_names.index(name), name, after)
+
+
+@written(".csv")
+def gaps(rng: Random, path: Path, percent: int) -> Iterator[pa.Table]:
+    """A table with so many in a hundred cells of every column emptied."""
+    table = pyarrow.csv.read_csv(path)
+    columns = [pc.if_else(rng.random(len(c)) < percent / 100, None, c) for c in table.columns]
+    yield pa.table(columns, table.column_names)
+
+
+@written(".csv")
+def one_cell(_: Random, baskets: Path) -> Iterator[pa.Table]:
+    """The same baskets as a table's only column, with bars between the items."""
+    lines = pyarrow.csv.read_csv(baskets, pyarrow.csv.ReadOptions(column_names=["items"]))
+    yield pa.table({"items": pc.replace_substring(lines["items"], " ", "|")})
+
+
+@written(".csv")
+def counted(rng: Random, lines: int, rows: int) -> Iterator[pa.Table]:
+    """Lines of `survey`, with counts in `n` that add up to `rows`."""
+    counts = 1 + rng.multinomial(rows - lines, rng.dirichlet(np.ones(lines)))
+    yield pyarrow.csv.read_csv(survey(lines, 8)).append_column("n", pa.array(counts))
+
+
+@written(".csv")
+def expanded(_: Random, path: Path) -> Iterator[pa.Table]:
+    """Each line of `counted`, as often as its count says."""
+    for batch in pyarrow.csv.read_csv(path).to_batches(1000):
+        lines = np.repeat(np.arange(len(batch)), batch["n"].to_numpy())
+        yield pa.table(batch.drop_columns("n").take(lines))
+
+
 def everyday() -> list[Path]:
     """The stand-ins for a folder of real files."""
     return [survey(8000, 22), survey(50_000, 15), bundles(10_000, 200), bundles(100_000, 10_000)]
+
+
+def tables_and_baskets(files: dict[str, Path]) -> list[Path]:
+    """Those among the files from the data folders, or else their stand-ins."""
+    suffixes = {".csv", ".dat", ".basket"}
+    return [path for path in files.values() if suffixes.intersection(path.suffixes)] or everyday()

@@ -1,9 +1,15 @@
-"""The calls that are timed. Each imports what it needs, in the process that runs it."""
+"""The calls that are timed. Each imports what it needs, in the process that runs it.
 
+All but `encode` keep to the public API, so that another install can run them.
+"""
+
+import io
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+
+from benchmarks.speed.worker import Elapsed
 
 Timed = Iterator[Callable[[], object]]
 
@@ -14,13 +20,58 @@ def search(command: str, *data: Any, **options: Any) -> int:
     return len(getattr(sigmine, command)(*data, **options))
 
 
+def search_alone(path: Path) -> Elapsed:
+    """`mine`, without the reading."""
+    import sigmine
+
+    return Elapsed(sigmine.mine(path).search["seconds"])
+
+
+def inspect(path: Path, **options: Any) -> None:
+    import sigmine
+
+    sigmine.inspect(path, **options)
+
+
 def encode(path: Path) -> int:
-    from sigmine import data
+    """The reading that comes before a search, and no more."""
+    from sigmine.items import encoder, learning
     from sigmine.options.reading import ReadOptions
+    from sigmine.read.reader import read
 
     options = ReadOptions()
-    source = data.read(path, options)
-    return data.encode(source, data.learn(source, options)).rows
+    source = read(path, options)
+    return encoder.encode(source, learning.learn(source, options)).rows
+
+
+def any_command(command: str, path: Path, as_frame: bool, **options: Any) -> Timed:
+    """A command as far as its summary, with a rule or rules made for it if it needs them."""
+    import sigmine
+
+    data: Any = _frame(path) if as_frame else path
+    arguments = [data]
+    if command in ("evaluate", "apply"):
+        arguments.insert(0, sigmine.mine(path, maxx=2, top=1000, filter="productive"))
+    elif command == "explain":
+        arguments.append(str(sigmine.mine(path, maxx=1, top=1, filter="none")[0]))
+    format = options.pop("format", "csv" if command == "apply" else None)
+
+    def call() -> None:
+        result = getattr(sigmine, command)(*arguments, **options)
+        if format:
+            result.write(io.BytesIO(), format)
+        if hasattr(result, "summary"):
+            result.summary()
+
+    yield call
+
+
+def _frame(path: Path) -> Any:
+    import pandas as pd
+
+    if path.suffix == ".csv":
+        return pd.read_csv(path)
+    return pd.DataFrame({"items": [line.split() for line in path.read_text().splitlines()]})
 
 
 def parse_with_pyarrow(path: Path) -> int:

@@ -6,11 +6,11 @@ Each function returns the rules' leverages times rows squared, best first.
 import csv
 import gzip
 import heapq
-import signal
 from collections.abc import Iterable
 from pathlib import Path
 
 TOP, MAXX = 1000, 4
+PYFIM = ("arules", "eclat")
 
 
 def is_table(path: Path) -> bool:
@@ -47,17 +47,11 @@ def with_pyfim(path: Path, min_count: int, function: str, top: int = TOP) -> lis
     return best((rule[2:] for rule in rules), len(rows), top)
 
 
-def _give_up(*_: object) -> None:
-    raise TimeoutError
-
-
-def with_mlxtend(path: Path, min_count: int, seconds: int) -> list[int]:
+def with_mlxtend(path: Path, min_count: int) -> list[int]:
     import pandas as pd
     from mlxtend.frequent_patterns import fpgrowth
     from mlxtend.preprocessing import TransactionEncoder
 
-    signal.signal(signal.SIGALRM, _give_up)
-    signal.alarm(seconds)
     rows, encoder = read_rows(path), TransactionEncoder()
     held = pd.DataFrame(encoder.fit_transform(rows))
     found = fpgrowth(held, min_support=(min_count - 0.5) / len(rows), max_len=MAXX + 1)
