@@ -6,7 +6,7 @@ SOURCES := setup.py $(wildcard csrc/*.h) $(shell find sigmine -name '*.pyx' -o -
 .PHONY: demo test test-lowest test-sanitized lint bench wheels check-platforms clean
 
 demo: .venv/built
-	$(BIN)/sigmine mine sample_data/baskets.csv --top 10
+	$(BIN)/sigmine findings sample_data/trips.csv
 
 test: .venv/with-test
 	$(BIN)/python -m pytest
