@@ -23,7 +23,6 @@ from benchmarks.speed.timing import Bench, measure
 from benchmarks.speed.worker import Job, Measured
 
 ORDER_FILES = ("retail", "T10I4D100K", "bms-webview-1")
-FASTAPRIORI_ROUNDING = 1e-6
 
 
 def run(bench: Bench) -> list[Comparison]:
@@ -78,7 +77,7 @@ def pairs(bench: Bench, path: Path) -> Comparison:
     theirs = bench.alone(frame_peers.with_fastapriori, path, min_support)
     if theirs.finished and not (
         len(theirs.value) == len(leverages)
-        and np.allclose(theirs.value, leverages, rtol=0, atol=FASTAPRIORI_ROUNDING)
+        and np.allclose(theirs.value, leverages, rtol=1e-9, atol=0)
     ):
         raise CheckError(f"fastapriori and sigmine find different pairs in {path}.")
     return Comparison(

@@ -19,7 +19,9 @@ Cells = NDArray[np.generic]
 Random = np.random.Generator
 
 
-def written(suffix: str) -> Callable[[Callable[..., Iterable[pa.Table]]], Callable[..., Path]]:
+def written(
+    suffix: str, quoting: str = "none"
+) -> Callable[[Callable[..., Iterable[pa.Table]]], Callable[..., Path]]:
     """Turns a generator of tables into a function that returns the path of their file."""
 
     def decorate(generate: Callable[..., Iterable[pa.Table]]) -> Callable[..., Path]:
@@ -30,7 +32,7 @@ def written(suffix: str) -> Callable[[Callable[..., Iterable[pa.Table]]], Callab
             if not path.exists():
                 FOLDER.mkdir(parents=True, exist_ok=True)
                 draft = path.with_suffix(".draft")
-                _write(generate(np.random.default_rng(0), *given), draft, suffix)
+                _write(generate(np.random.default_rng(0), *given), draft, suffix, quoting)
                 draft.rename(path)
             return path
 
@@ -39,14 +41,14 @@ def written(suffix: str) -> Callable[[Callable[..., Iterable[pa.Table]]], Callab
     return decorate
 
 
-def _write(tables: Iterable[pa.Table], path: Path, suffix: str) -> None:
+def _write(tables: Iterable[pa.Table], path: Path, suffix: str, quoting: str) -> None:
     if suffix == ".parquet":
         pyarrow.parquet.write_table(pa.concat_tables(tables), path)
         return
     with path.open("wb") as file:
         for number, table in enumerate(tables):
             header = number == 0 and suffix == ".csv"
-            options = pyarrow.csv.WriteOptions(include_header=header, quoting_style="none")
+            options = pyarrow.csv.WriteOptions(include_header=header, quoting_style=quoting)
             pyarrow.csv.write_csv(table, file, options)
 
 
@@ -250,7 +252,7 @@ def repeated(_: Random, lines: Path, copies: int) -> Iterator[pa.Table]:
             table = table.set_column(table.column_names.index(name), name, after)
 
 
-@written(".csv")
+@written(".csv", quoting="needed")
 def gaps(rng: Random, path: Path, percent: int) -> Iterator[pa.Table]:
     """A table with so many in a hundred cells of every column emptied."""
     table = pyarrow.csv.read_csv(path)
