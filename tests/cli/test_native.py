@@ -37,7 +37,7 @@ def test_redirected_streams_are_utf8_with_plain_line_ends(run, words):
 def test_parquet_passes_through_standard_streams(run):
     """Its bytes include line ends and Ctrl-Z, which a stream in text mode would act on."""
     rules = run("mine", NAME, "--format", "parquet").stdout
-    assert b"(Parquet)" in run("inspect", "-", input=rules).stdout
+    assert b"(Parquet)" in run("inspect", "-", "--layout", "table", input=rules).stdout
 
 
 def test_the_null_device_is_no_terminal(run):
@@ -60,7 +60,7 @@ def test_standard_input_is_read_and_a_closed_pipe_ends_quietly(environment, samp
 def test_an_output_file_is_replaced(run, write, tmp_path):
     old = write("old", "règles 規則.parquet")
     run("mine", NAME, "-o", old.name)
-    assert b"(Parquet)" in run("inspect", old.name).stdout
+    assert b"(Parquet)" in run("inspect", old.name, "--layout", "table").stdout
     assert {path.name for path in tmp_path.iterdir()} == {NAME, old.name}
 
 
