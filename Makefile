@@ -23,6 +23,7 @@ lint: .venv/with-lint .venv/with-test
 
 # For example: make bench ARGS="peers --data my/files"
 bench: .venv/with-bench
+	$(BIN)/pip install --quiet --no-deps --group bench-no-deps
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 # Both take PLATFORMS, some of: linux-64 linux-aarch64 win-64
