@@ -89,7 +89,7 @@ def stratified(tables):
 @cache
 def grouped(rows, x, y, strata, groups):
     """The score test with groups as the units, row by row."""
-    centred, even_squares = [], 0  # each row's group, x, y and weight
+    centred, even_squares = [], 0  # each row's group, x, y and weighted product
     for stratum in (rows & stratum for stratum in strata if rows & stratum):
         mean_x, mean_y = ((stratum & side).bit_count() / stratum.bit_count() for side in (x, y))
         members = [r for r in range(len(groups)) if stratum >> r & 1]
@@ -102,15 +102,13 @@ def grouped(rows, x, y, strata, groups):
             for group, size in sizes.items()
         }
         even_squares += len(members) * even**2
-        centred += [
-            (
-                groups[r],
-                (x >> r & 1) - mean_x,
-                (y >> r & 1) - mean_y,
-                max(even, jackknife[groups[r]]),
+        own_x = Counter(groups[r] for r in members if x >> r & 1)
+        for r in members:
+            group, dx, dy = groups[r], (x >> r & 1) - mean_x, (y >> r & 1) - mean_y
+            between = (own_x[group] / sizes[group] - mean_x) * dy
+            centred.append(
+                (group, dx, dy, even * dx * dy + max(jackknife[group] - even, 0) * between)
             )
-            for r in members
-        ]
 
     def squared_sums(value):
         sums = Counter()
@@ -126,7 +124,7 @@ def grouped(rows, x, y, strata, groups):
     pairs = squared_sums(lambda x, y, w: 1) - len(centred)
     floor = sx * sy / len(centred) + (cx * cy / pairs if pairs else 0)
     floor *= even_squares / len(centred)
-    variance = max(squared_sums(lambda x, y, w: w * x * y), floor)
+    variance = max(squared_sums(lambda x, y, w: w), floor)
     return Fraction(erfc(sum(x * y for _, x, y, _ in centred) / sqrt(2 * variance)) / 2)
 
 

@@ -61,19 +61,19 @@ cdef class GroupedTest:
             return 0
 
         cdef Sums group = Sums(0, 0, 0, 0), squares = Sums(0, 0, 0, 0)
-        cdef double x, weight
+        cdef double x, y, extra
         for at in range(cells.size):
             s = strata + self.strata[at]
             x = cells.cover[at] - cells.rows[at] * s.x
-            group.rows += cells.rows[at]
-            group.x += x
-            group.y += cells.total[at] - cells.rows[at] * s.y
-            weight = s.weight
+            y = cells.total[at] - cells.rows[at] * s.y
+            group.rows, group.x, group.y = group.rows + cells.rows[at], group.x + x, group.y + y
+            group.products += s.weight * (cells.count[at] - cells.total[at] * s.x - x * s.y)
             if LARGE_SHARE * s.rows < cells.rows[at] < s.rows:
                 # The means follow a large group, such as "guest", and so all the others seem to
-                # agree. This is the jackknife's weight, which is the same for even groups.
-                weight = max(weight, s.rows / (weight * (s.rows - cells.rows[at])))
-            group.products += weight * (cells.count[at] - cells.total[at] * s.x - x * s.y)
+                # agree. So the part of its sum that comes from its own means gets the jackknife's
+                # weight, which is the same for even groups. The rest does not depend on the means.
+                extra = s.rows / (s.weight * (s.rows - cells.rows[at])) - s.weight
+                group.products += max(extra, 0.0) * x * y / cells.rows[at]
             if at + 1 == cells.size or self.groups[at + 1] != self.groups[at]:
                 squares.rows += group.rows * (group.rows - 1)
                 squares.x += group.x * group.x
