@@ -36,4 +36,5 @@ cdef inline double expected_count(const Margins *strata) noexcept nogil:
     return expected
 
 
+cdef double least_log_p(const Margins *strata, double count) noexcept nogil
 cdef double pooled_odds_ratio(const Margins *strata) noexcept nogil

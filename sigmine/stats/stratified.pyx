@@ -31,26 +31,24 @@ cdef class StratifiedTest:
 
     cdef double log_p(self, const Margins *strata, double limit) except? -1 nogil:
         """The log p-value if it is at most `limit`, and otherwise something above `limit`."""
-        cdef double excess = 0, variance = 0, agreeing = 0.25, opposing = 0.25, rows, spread
+        cdef double count = 0, agreeing = 0.25, opposing = 0.25, rows
         cdef bint can_fall = False
         cdef Table t
         self.tables = <Table *>reserve(self.table_memory, strata.size * sizeof(Table))
         self.size = 0
         for at in range(strata.size):
             t, rows = table_at(strata, at), strata.rows[at]
-            spread = <double>((t.a + t.b) * (t.c + t.d)) * ((t.a + t.c) * (t.b + t.d))
-            if spread:  # else the margins fix the count
+            count += t.a
+            if min(t.a, t.d) + min(t.b, t.c):  # else the margins fix the count
                 self.tables[self.size] = t
                 self.size += 1
                 agreeing, opposing = agreeing + t.a * t.d / rows, opposing + t.b * t.c / rows
-                excess += (t.a * t.d - t.b * t.c) / rows
-                variance += spread / (rows * rows * (rows - 1))
                 can_fall |= t.a * t.d > 0
         if not can_fall:
             return 0
         if self.size == 1:
             return log_fisher(&self.factorials, self.tables[0])
-        if least_log_p(excess, variance) > limit:
+        if least_log_p(strata, count) > limit:
             return INFINITY
 
         cdef Moments moments
@@ -152,14 +150,24 @@ cdef class StratifiedTest:
         return tail
 
 
-cdef inline double least_log_p(double excess, double variance) noexcept nogil:
-    """A bound below ln p, from the count's excess over its mean and its variance V.
+cdef double least_log_p(const Margins *strata, double count) noexcept nogil:
+    """A bound below ln p that needs only the margins and the total count, whose variance is V.
 
     A sum of coins reaches the whole part of its mean with a chance of at least 1/2. Above it, tilt
     until the mean is the count. A tilt t changes the variance by at most a factor exp(t), so with
     s = excess / V < 1, t <= -ln(1 - s), and -K(t) is at most the integral of that. The count is
     then the mode, whose chance is at least 1 / sqrt(1 + 12 variance).
     """
+    cdef double excess = count, variance = 1e-9, rows, expected
+    for at in range(strata.size):
+        if strata.cover[at] and strata.rows[at] > 1:
+            rows = strata.rows[at]
+            expected = <double>strata.cover[at] * strata.total[at] / rows
+            excess -= expected
+            variance += (expected * (rows - strata.cover[at]) * (rows - strata.total[at])
+                         / (rows * (rows - 1)))
+        else:
+            excess -= strata.cover[at] * strata.total[at]
     cdef double s = excess / variance
     if s >= 0.999:
         return -INFINITY

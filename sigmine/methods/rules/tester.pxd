@@ -26,5 +26,6 @@ cdef class Tester:
     cdef double stratified_log_p(self, uint64_t general, double limit) except? -1 nogil
     cdef double grouped_log_p(self, uint64_t general) except? -1 nogil
     cdef int fill(self, LabelCounter parts, uint64_t general, Margins *out) except -1 nogil
+    cdef int fill_margins(self, LabelCounter parts, uint64_t general, Margins *out) except -1 nogil
     cdef double expected(self) except? -1 nogil
     cdef int count_groups(self, Groups *groups) except -1 nogil

@@ -10,6 +10,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from sigmine.engine.counter cimport Counter, only
+from sigmine.engine.index cimport NO_LITERAL, is_negation, known_set
 from sigmine.engine.label_counter cimport LabelCounter
 from sigmine.methods.rules.significance cimport (
     antecedent, generalisation, generalisations, round_log_p
@@ -17,7 +18,7 @@ from sigmine.methods.rules.significance cimport (
 from sigmine.parallel.buffer cimport Buffer, reserve
 from sigmine.stats.fisher cimport Margins, Table
 from sigmine.stats.grouped cimport GroupedTest
-from sigmine.stats.stratified cimport StratifiedTest, expected_count
+from sigmine.stats.stratified cimport StratifiedTest, expected_count, least_log_p
 
 
 @cython.final
@@ -41,6 +42,11 @@ cdef class Tester:
 
         The cheapest tests come first.
         """
+        cdef Margins margins
+        if self.strata is not None and limit < 0 and has_one_round(self.counter):
+            self.fill_margins(self.strata, 0, &margins)  # many rules share these
+            if least_log_p(&margins, count) > limit:
+                return INFINITY
         cdef double log_p = round_log_p(self.counter, count, cover, limit, without_last)
         cdef Groups groups
         if self.cells is not None and log_p <= limit < 0 and not self.counter.required:
@@ -78,9 +84,13 @@ cdef class Tester:
 
     cdef int fill(self, LabelCounter parts, uint64_t general, Margins *out) except -1 nogil:
         """The rule against a generalisation, in each part of the rows."""
+        out.count = parts.count(only(self.counter.size) - 1, 3)
+        return self.fill_margins(parts, general, out)
+
+    cdef int fill_margins(self, LabelCounter parts, uint64_t general, Margins *out) except -1 nogil:
         cdef uint64_t x = antecedent(self.counter), y = x + 1
         out.size, out.rows, out.cover = parts.size, parts.count(general, 0), parts.count(x, 1)
-        out.total, out.count = parts.count(general | y, 2), parts.count(x | y, 3)
+        out.total = parts.count(general | y, 2)
         return 0
 
     cdef double expected(self) except? -1 nogil:
@@ -88,11 +98,9 @@ cdef class Tester:
         cdef uint64_t x = antecedent(self.counter), y = x + 1
         if self.strata is None:
             return <double>self.counter.count(x) * self.counter.count(y) / self.counter.count(0)
-        cdef Margins tables = Margins(
-            self.strata.count(0, 0), self.strata.count(x, 1), self.strata.count(y, 2), NULL,
-            self.strata.size
-        )
-        return expected_count(&tables)
+        cdef Margins margins
+        self.fill_margins(self.strata, 0, &margins)
+        return expected_count(&margins)
 
     cdef int count_groups(self, Groups *groups) except -1 nogil:
         cdef size_t size = self.cells.list_rows(self.counter.literals, self.counter.size)
@@ -107,3 +115,12 @@ cdef class Tester:
         for group in held[:size]:
             counts[group] = 0
         return 0
+
+
+cdef inline bint has_one_round(Counter counter) noexcept nogil:
+    for at in range(counter.size):
+        if is_negation(counter.index, counter.literals[at]) or (
+            at < counter.size - 1 and known_set(counter.index, counter.literals[at]) != NO_LITERAL
+        ):
+            return False
+    return True
