@@ -1,18 +1,17 @@
 """Rows that each hold any number of items."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.columns.rows import count_codes, place_items, rename_items
+from sigmine.columns.rows import count_codes, first_rows, place_items, rename_items
 
 Pairs = tuple[NDArray[np.uint32], NDArray[np.uint32]]  # rows, and an item for each
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Baskets:
+class Baskets(NamedTuple):
     """Row r holds `items[starts[r]:starts[r + 1]]`, each once, in any order."""
 
     starts: NDArray[np.int64]
@@ -33,7 +32,12 @@ class Baskets:
 
 
 def from_pairs(pairs: Sequence[Pairs], rows: int) -> Baskets:
-    """Items may repeat within a row, until they are `renamed`."""
+    """Items may repeat within a row, until they are `renamed`. The pairs' arrays may be reused."""
+    if len(pairs) == 1 and (pairs[0][0][1:] >= pairs[0][0][:-1]).all():  # the items are in place
+        [(these, codes)] = pairs
+        starts = first_rows(these, rows + 1)
+        np.minimum.accumulate(starts[::-1], out=starts[::-1])  # an empty row starts with the next
+        return Baskets(starts, codes.view(np.int32))
     starts = np.zeros(rows + 1, np.int64)
     for these, _ in pairs:
         starts[1:] += count_codes(these, rows)

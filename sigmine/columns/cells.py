@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sigmine.columns.baskets import Baskets
 from sigmine.columns.dictionary import Dictionary
-from sigmine.columns.rows import count_codes, recode
+from sigmine.columns.rows import count_codes, first_rows, recode
 from sigmine.columns.texts import Texts
 
 Codes = NDArray[np.unsignedinteger[Any]]
@@ -43,10 +43,12 @@ class Cells(NamedTuple):
         """Coded if a sample shows that they repeat a lot."""
         numbers = numbers + 0.0  # no negative zero
         sample = numbers[:: len(numbers) // 1024 + 1]
+        cells = Cells(numbers, np.arange(len(numbers), dtype=np.uint32))
         if 4 * len(distinct(sample)) > len(sample):
-            return Cells(numbers, np.arange(len(numbers), dtype=np.uint32))
-        values = distinct(numbers)
-        codes = values.searchsorted(numbers).astype(code_type(len(values) + 1))
+            return cells
+        hashed = (known := Dictionary()).add_texts(cells.keys())
+        values = distinct(seen := numbers[first_rows(hashed, len(known))])
+        codes = recode(hashed, values.searchsorted(seen).astype(code_type(len(values) + 1)))
         return Cells(np.append(values, np.nan), codes).without_unused()
 
     @staticmethod

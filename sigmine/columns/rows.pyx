@@ -37,9 +37,9 @@ def count_codes(const Code[::1] codes, int64_t values):
 
 
 def first_rows(const uint32_t[::1] codes, int64_t values):
-    """The first row of each code below `values`, all of which occur."""
+    """The first row of each code below `values`, or the number of rows if it has none."""
     cdef int64_t row
-    rows = np.empty(values, np.int64)
+    rows = np.full(values, codes.shape[0], np.int64)
     cdef int64_t[::1] out = rows
     with nogil:
         for row in range(codes.shape[0] - 1, -1, -1):

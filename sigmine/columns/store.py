@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import tempfile
 import weakref
 from collections.abc import Iterator
 from copy import copy
@@ -44,6 +43,8 @@ class Store:
             return cells
         try:
             if self._file is None:
+                import tempfile
+
                 self._file = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the store)
                 weakref.finalize(self, self._file.close)
             place = self._file.seek(0, os.SEEK_END)

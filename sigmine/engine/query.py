@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sigmine.options.choices import Filter, Measure
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class RuleQuery:
     """The top rules under these limits. Arrays have one entry for each literal."""
 
@@ -38,7 +38,7 @@ class RuleQuery:
         return len(self.log_critical)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class ItemsetQuery:
     """The top productive, non-redundant itemsets. Arrays have one entry for each item."""
 

@@ -15,7 +15,7 @@ NO_ITEM = 1  # known, but no item: a value that was not seen in learning, or a b
 FIRST_VALUE = 2
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class CodedColumn:
     """One column of a table. Its items are numbered consecutively.
 
@@ -42,7 +42,7 @@ class CodedColumn:
         return np.append(first, codes[1:]), np.append(codes[1:], end)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Rows of items: first those of the baskets, if any, and then those of each column.
 

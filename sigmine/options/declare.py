@@ -44,7 +44,7 @@ class Limit:
     def __set__(self, options: object, value: int | Literal["all"] | None) -> None: ...
 
 
-@dataclasses.dataclass
+@dataclasses.dataclass(eq=False, repr=False)
 class Option:
     default: Any
     help: str

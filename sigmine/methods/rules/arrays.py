@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Rules:
     """Rule r is `antecedents[r] -> consequents[r]`."""
 
@@ -22,7 +22,7 @@ class Rules:
         return replace(self, **{name: values[positions] for name, values in arrays.items()})
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class MeasuredRules(Rules):
     """Rules with their counts and natural-log p-values on one data set.
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import count, filterfalse, pairwise, repeat
 
 import numpy as np
 
@@ -29,11 +29,10 @@ _UTILITIES = r"[\d ]+:[\d.]+:[\d. ]+"
 
 def check_lines(head: Head) -> None:
     """Refuse lines that hold more than items."""
-    lines = [" ".join(row) for row in head.rows]
-    if all(re.fullmatch(_UTILITIES, line) for line in lines):
+    if all(":" in line and re.fullmatch(_UTILITIES, line) for line in map(" ".join, head.rows)):
         advice = options(delimiter=":", no_header=True, item_column=1, item_separator="space")
         raise head.doubt(f"the items are followed by a colon and their utilities. Pass {advice}.")
-    if all(line.endswith("-1 -2") for line in lines):
+    if all(line.endswith("-1 -2") for line in map(" ".join, head.rows)):
         advice = options(layout="baskets", missing=["-1", "-2"])
         raise head.doubt(f"these are sequences. To mine each as a basket, pass {advice}.")
     if _starts_with_identifiers(head[has_label_header(head) :]):
@@ -52,8 +51,8 @@ def has_header(head: Head) -> bool:
 
 def has_label_header(head: Head) -> bool:
     """Whether a line of names stands above lines that start with a number or a code."""
-    has_digit = [bool(re.search(r"\d", cell)) for cell in head.column(0)]
-    return not has_digit[0] and len(has_digit) > 1 and all(has_digit[1:])
+    has_digit = map(re.compile(r"\d").search, head.column(0))
+    return not next(has_digit) and len(head.rows) > 1 and all(has_digit)
 
 
 def _starts_with_identifiers(head: Head) -> bool:
@@ -111,12 +110,11 @@ def filled(source: Source, values: Sequence[str], baskets: Baskets) -> Source:
             f"{listing(found)} is taken for no item. {option('not_missing', found)} keeps it."
         )
     absent = {"", *given.missing, *markers}
-    names = [name for name in dict.fromkeys(sorted(values)) if name not in absent]
+    names = sorted(filterfalse(absent.__contains__, dict.fromkeys(values)))
     if len(names) > MAX_ITEMS:
         raise DataError(f"{source.name} has more than the limit of {MAX_ITEMS:,} items.")
-    position = {name: item for item, name in enumerate(names)}
-    baskets = renamed(baskets.starts, baskets.items, [position.get(name, -1) for name in values])
-    return replace(source, item_names=names, baskets=baskets)
+    items = list(map(dict(zip(names, count())).get, values, repeat(-1)))
+    return replace(source, item_names=names, baskets=renamed(baskets.starts, baskets.items, items))
 
 
 def within_size(source: Source) -> Source:
@@ -149,11 +147,11 @@ def _outsized_note(sizes: Integers) -> str:
     size = np.arange(len(baskets))
     limit = max(50, int(10 * (baskets @ size) / max(len(sizes), 1)))
     pairs = baskets * size * (size - 1.0)
-    count, share = int(baskets[limit + 1 :].sum()), pairs[limit + 1 :].sum() / max(pairs.sum(), 1)
-    if share < 0.25 or count > len(sizes) / 50:
+    many, share = int(baskets[limit + 1 :].sum()), pairs[limit + 1 :].sum() / max(pairs.sum(), 1)
+    if share < 0.25 or many > len(sizes) / 50:
         return ""
     return (
-        f"{share:.0%} of all pairs of items come from {plural(count, 'basket')} of more than "
+        f"{share:.0%} of all pairs of items come from {plural(many, 'basket')} of more than "
         f"{limit:,} items, which can make most of the rules. "
         f"{option('max_basket_size', limit)} drops them."
     )

@@ -101,6 +101,10 @@ def _number_orders(table: Source) -> tuple[Numbers, int]:
 def _numbered(column: StoredColumn, lines: int) -> tuple[Numbers, int]:
     known, orders, line = Dictionary(), np.empty(lines, np.uint32), 0
     for cells in column.pieces():
+        values = cells.values
+        do_rise = not isinstance(values, Texts) and (values[1:] > values[:-1]).all()
+        if do_rise and len(cells.codes) == lines:  # no value repeats, and there is no other piece
+            return cells.codes.astype(np.uint32, copy=False), len(values)
         keys = cells.keys() if column.is_typed else without_zero_decimals(cells.texts())
         recode(cells.codes, known.add_texts(keys), orders[line : (line := line + len(cells.codes))])
     return orders, len(known)

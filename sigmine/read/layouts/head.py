@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from operator import itemgetter
 
 from sigmine.columns.lists import BRACKETS, find_separator, has_marks
 from sigmine.columns.records import Records
@@ -39,7 +41,14 @@ class Head:
     def __getitem__(self, some: slice) -> "Head":
         if not some.start and some.stop is None:
             return self  # with what is known about it
-        return Head(self.name, self.rows[some], self.sizes[some], self.lines[some])
+        if (bounds := (some.start, some.stop)) not in self._slices:
+            rows, sizes, lines = self.rows[some], self.sizes[some], self.lines[some]
+            self._slices[bounds] = Head(self.name, rows, sizes, lines)
+        return self._slices[bounds]
+
+    @cached_property
+    def _slices(self) -> dict[object, "Head"]:
+        return {}
 
     def column(self, place: int) -> list[str]:
         return [row[place] if place < len(row) else "" for row in self.rows]
@@ -55,7 +64,7 @@ class Head:
     def values(self) -> set[str]:
         return set().union(*self.rows) - {""}
 
-    @property
+    @cached_property
     def width(self) -> int:
         return max(map(len, self.rows))
 
@@ -72,11 +81,11 @@ class Head:
         """The share of rows that hold a value twice, as baskets seldom do."""
         return sum(len(set(row)) < len(row) for row in self.rows) / len(self.rows)
 
-    @property
+    @cached_property
     def values_wander(self) -> bool:
         """Whether values that recur tend to change position, as items do."""
-        positions = {pair for row in self.rows for pair in enumerate(row)}
-        moving = sum(count > 1 for count in Counter(cell for _, cell in positions).values())
+        positions = set(chain.from_iterable(map(enumerate, self.rows)))
+        moving = sum(count > 1 for count in Counter(map(itemgetter(1), positions)).values())
         return moving > self._recurring / 4
 
     @property
@@ -85,7 +94,7 @@ class Head:
 
     @cached_property
     def _recurring(self) -> int:
-        return sum(n > 1 for n in Counter(cell for row in self.rows for cell in row).values())
+        return sum(n > 1 for n in Counter(chain.from_iterable(self.rows)).values())
 
     @cached_property
     def separators(self) -> dict[int, str]:

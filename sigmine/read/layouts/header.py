@@ -105,10 +105,12 @@ def count_titles(head: Head) -> int:
 def _check_header(head: Head) -> None:
     """Refuse to take a row of data for column names."""
     first, share = head.rows[0], head.data_share
+    if not share:
+        return
     others = [row for row in head.rows if row != first]
     if others and not replace(head, rows=[first, *others]).data_share:
         return  # at worst a header that is repeated, which is reported with its line
-    might_be_basket = share > 0 and head.values_wander and not head.repeat_share
+    might_be_basket = not head.repeat_share and head.values_wander
     if share > 0.5 or (might_be_basket and not head[1:].is_numeric):
         ways = {
             f"{option('layout', 'table')} if it is the header": True,

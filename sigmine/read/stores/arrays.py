@@ -48,8 +48,8 @@ def to_cells(array: Any) -> Cells:
         return _typed(array, numbers.clip(_FIRST_SECOND, LAST_SECOND))._replace(are_dates=is_time)
     if pa.types.is_float64(kind):
         return _typed(array, _buffer(array, np.float64))
-    if (whole := short_integers(array)) is not None:
-        least, most = int(whole.min()), int(whole.max())
+    if found := short_integers(array):
+        whole, least, most = found
         if most - least < _MOST_SPAN_A_ROW * len(whole):
             values, codes = code_integers(whole, least, most - least + 1)
             return Cells(values, codes.astype(code_type(len(values)), copy=False))
@@ -63,12 +63,13 @@ def to_cells(array: Any) -> Cells:
     return Cells(_texts(coded.dictionary), codes)
 
 
-def short_integers(array: Any) -> Integers | None:
-    """The values, if there are some and all are whole numbers that count as numbers."""
+def short_integers(array: Any) -> tuple[Integers, int, int] | None:
+    """The values, the least and the greatest, if all are whole numbers that count as numbers."""
     if not pa.types.is_signed_integer(array.type) or array.null_count or not len(array):
         return None
     numbers = _buffer(array.cast(pa.int64()), np.int64)
-    return numbers if numbers.min() > -LEAST_CODE and numbers.max() < LEAST_CODE else None
+    least, most = int(numbers.min()), int(numbers.max())
+    return (numbers, least, most) if max(-least, most) < LEAST_CODE else None
 
 
 def list_items(lists: Any) -> tuple[Cells, Integers]:

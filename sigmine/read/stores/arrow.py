@@ -59,7 +59,8 @@ def arrow_parts(
         if reading.layout == "baskets":
             yield BasketPart.of_rows(part.origin, part.columns)
         else:
-            part = part._replace(row_labels=_labels(batch.select(levels).columns))
+            if not (reading.options.id_columns and reading.options.item_columns):  # order lines
+                part = part._replace(row_labels=_labels(batch.select(levels).columns))
             yield part if reading.keep_blank_rows else _without_blanks(part, first_row - part.rows)
 
 
@@ -115,8 +116,9 @@ def _labels(levels: Sequence[Any]) -> Cells | None:
     if not levels or not all(is_plain(level.type) for level in levels):
         return None
     if len(levels) == 1:
-        if (numbers := short_integers(levels[0])) is None:
+        if not (found := short_integers(levels[0])):
             return to_cells(levels[0])
+        numbers = found[0]
         return Cells(numbers.astype(float), np.arange(len(numbers), dtype=np.uint32))  # few repeat
     texts = (cells.texts().take(cells.codes.astype(np.int64)) for cells in map(to_cells, levels))
     joined = Texts.of(map(", ".join, zip(*map(Texts.tolist, texts), strict=True)))

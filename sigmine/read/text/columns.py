@@ -11,13 +11,13 @@ from sigmine.columns.dictionary import ColumnCoder
 from sigmine.columns.lists import Splitter
 from sigmine.columns.names import names_slots
 from sigmine.columns.records import Records
+from sigmine.columns.store import Declaration
 from sigmine.errors import DataError, SigmineError
 from sigmine.read.layouts.choice import settle
 from sigmine.read.layouts.head import Head, commonest
 from sigmine.read.layouts.header import find_header
 from sigmine.read.parts import Origin, Places, TablePart
 from sigmine.read.reading import Reading
-from sigmine.read.text.names_file import read_names
 from sigmine.read.text.record_stream import RecordStream
 from sigmine.wording import option, plural
 
@@ -28,7 +28,11 @@ _MOST_ADDED_FIELDS = 2**24  # to the short lines of one block
 class TextColumns:
     def __init__(self, head: Head, text: RecordStream, reading: Reading, origin: Origin) -> None:
         self._head, self._text, self._reading, options = head, text, reading, reading.options
-        self._declared = read_names(options.names, options.encoding) if options.names else {}
+        self._declared = dict[str, Declaration]()
+        if options.names:
+            from sigmine.read.text.names_file import read_names
+
+            self._declared = read_names(options.names, options.encoding)
         if names := list(self._declared):
             self._skipped, notes = int(head.rows[0] == names), list[str]()
         else:

@@ -15,7 +15,6 @@ from sigmine.read.layouts.choice import lines_are_baskets
 from sigmine.read.layouts.head import Head
 from sigmine.read.parts import BasketPart, Origin, Part
 from sigmine.read.reading import Reading
-from sigmine.read.text.columns import TextColumns
 from sigmine.read.text.decoding import Utf8Blocks
 from sigmine.read.text.dialect import DELIMITERS, find_delimiter, usual_decimal
 from sigmine.read.text.record_stream import RecordStream
@@ -47,6 +46,8 @@ def text_parts(
     if lines_are_baskets(head, delimiter, reading):
         parts = _basket_parts(head, first, batches, reading, origin, spmf.names)
     else:
+        from sigmine.read.text.columns import TextColumns
+
         parts = TextColumns(head, text, reading, origin).parts(first, batches)
     for part in parts:
         if decoded.encoding and not decoded.encoding.lower().startswith("utf-8"):

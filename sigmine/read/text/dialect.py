@@ -42,8 +42,9 @@ def find_delimiter(text: bytes, reading: Reading) -> str:
     # A mark on hardly any lines is part of some value. Spaces separate only if nothing else does.
     marks = [mark for mark in ",;\t|" if spread[mark] > max(spread.values()) / 20]
     if not marks:
-        if rare := [m for m in "$^~" if _squareness(m, bare) == 1 and bare[0][1:].count(m) > 1]:
-            return rare[0]
+        for mark in "$^~":
+            if mark in sample and _squareness(mark, bare) == 1 and bare[0][1:].count(mark) > 1:
+                return mark
         return " " if _splits_at_spaces(lines, reading) else ","
     if len(marks) == 1:
         return marks[0]
