@@ -23,6 +23,7 @@ RULES_PER_ANTECEDENT = 16  # what an antecedent costs, however few the consequen
 # The most significant rules of each length, for each finding that is asked for.
 PAIRS_OF_VALUES, PAIRS_OF_BASKET_ITEMS, LONGER_RULES = 250, 50, 40
 CUT_VARIANTS = 5000
+CROWDED = 40  # candidates of one item that hold a column
 FEWEST_FINDINGS = 20  # a shorter list is the start of this one
 
 
@@ -56,6 +57,9 @@ def gather(
             variants = replace(narrowed, by_shape=False, top=CUT_VARIANTS)
             more, complete = find_rules(index, variants, runner)
             parts.append(more)
+        elif complete and length == 1 and len(rules) == top and not index.dataset.baskets:
+            more, complete = find_rules(index, _without_crowded(index, narrowed, rules), runner)
+            parts.append(more)
         if not complete:
             break
         if length == 1:
@@ -66,6 +70,15 @@ def gather(
     confidence = rules.count / rules.antecedent_count
     best = np.lexsort((-confidence, rules.antecedent_count * rules.consequent_count, -strength))
     return Candidates(rules.take(best), strength[best], searched, is_exhaustive, complete)
+
+
+def _without_crowded(index: Index, query: RuleQuery, pairs: MeasuredRules) -> RuleQuery:
+    """The pairs of many columns that all go together can fill the list, and hide all else."""
+    columns = np.tile(index.dataset.item_columns, 2)
+    ends = columns[np.append(pairs.antecedents[:, 0], pairs.consequents)]
+    is_free = np.bincount(ends, minlength=columns.max() + 1)[columns] < CROWDED
+    sides = query.in_antecedent & is_free, query.in_consequent & is_free
+    return replace(query, in_antecedent=sides[0], in_consequent=sides[1])
 
 
 def pairs_within_budget(index: Index, query: RuleQuery) -> RuleQuery:

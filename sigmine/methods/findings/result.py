@@ -116,9 +116,8 @@ class Findings(MinedRules):
         top = f"the top {plural(search.plain_pairs, 'rule')} of one item"
         if not search.removed_pairs:
             return [f"That removed none of {top}."]
-        return [
-            f"That removed {search.removed_pairs:,} of {top}, such as {search.removed_example}."
-        ]
+        share = "all" if search.removed_pairs == search.plain_pairs else f"{search.removed_pairs:,}"
+        return [f"That removed {share} of {top}, such as {search.removed_example}."]
 
     def _budget(self) -> list[str]:
         pairs, *longer = self.run.search.searched_items

@@ -7,6 +7,7 @@ betray the one hidden factor: each is about the product of two *loadings*.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -47,15 +48,19 @@ def find_themes(variables: Variables, pairs: Sequence[Pair]) -> list[Theme]:
     correlations = _correlations(variables, literals)
     noise = NOISE / math.sqrt(variables.index.rows)
     is_free, themes = np.ones(len(own), np.bool_), []
-    for at, *ends in pairs:
-        seed = [place.get(each, -1) for each in variables.of_literal[ends].tolist()]
+    seeds = [
+        [place.get(each, -1) for each in variables.of_literal[ends].tolist()] for _, *ends in pairs
+    ]
+    linked = set(map(frozenset, seeds))
+    for pair, seed in zip(pairs, seeds, strict=True):
         if min(seed) < 0 or not is_free[seed].all():
             continue
         members = _grow(correlations, seed, is_free, noise)
-        if len(members) >= FEWEST_MEMBERS:
+        core = members[:FEWEST_MEMBERS]
+        if len(core) == FEWEST_MEMBERS and linked.issuperset(map(frozenset, combinations(core, 2))):
             is_free[members] = False
-            if not _has_hub(variables, literals, correlations, members):
-                themes.append(Theme(at, [own[each] for each in members]))
+            if not _has_hub(variables, literals, correlations, core):
+                themes.append(Theme(pair.at, [own[each] for each in members]))
     return themes
 
 
@@ -112,10 +117,9 @@ def _grow(
 
 
 def _has_hub(
-    variables: Variables, literals: list[int], correlations: NDArray[np.float64], members: list[int]
+    variables: Variables, literals: list[int], correlations: NDArray[np.float64], core: list[int]
 ) -> bool:
-    """Whether the factor is not hidden: some column accounts for a link among the first members."""
-    core = members[:FEWEST_MEMBERS]
+    """Whether the factor is not hidden: some column accounts for a link among these members."""
     closeness = np.abs(correlations[:, core]).sum(axis=1).round(9)
     suspects = {*core, *np.argsort(-closeness, kind="stable")[:FEWEST_MEMBERS].tolist()}
     for one, other in zip(core, core[2:] + core[:2], strict=True):

@@ -132,6 +132,14 @@ def test_a_hidden_factor_gives_one_line(seed, factors, each):
     assert "With them go f" in found[0].sentence
 
 
+def test_a_large_factor_does_not_crowd_out_a_weak_link():
+    rng = np.random.default_rng(1)
+    table = survey(0, 1, 70).assign(a=(a := letters(rng, 3000)), b=copied(rng, a, 0.8))
+    found = sigmine.findings(table, maxx=1)
+    assert not found.search["exhaustive"]
+    assert lines(found[1:]) == ["ab"]
+
+
 @seeds
 def test_a_common_cause_that_is_a_column_keeps_its_links(seed):
     rng = np.random.default_rng(seed)
