@@ -35,13 +35,13 @@ def joins(variables: Variables, item: int, members: Sequence[int]) -> bool:
     return least >= NEARLY_ALL or (least >= LEAST_SHARED and all(map(owes, members)))
 
 
-def is_for_room(variables: Variables, rule: tuple[list[int], int], others: Iterable[int]) -> bool:
+def is_for_room(variables: Variables, rule: Sequence[int], others: Iterable[int]) -> bool:
     """Whether a rule turns round once the number of these other items is held fixed. Among baskets
     of one size, those without a bundle have more room for everything else; given the room,
     unrelated items compete for it."""
-    (first, *rest), consequent = rule
+    first, *rest, consequent = rule
     taken = np.zeros(variables.index.rows, np.uint16)
-    for literal in {*others} - {first, *rest, consequent}:
+    for literal in {*others} - {*rule}:
         taken += variables.holds(literal)
     evidence = Evidence(variables, first, rest, consequent)
     return evidence.whole.is_left and evidence.is_reversed_by(taken)

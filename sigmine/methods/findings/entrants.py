@@ -1,6 +1,7 @@
 """Which candidates may lead a finding where no outcome is named, and what each of them links."""
 
 import math
+from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +43,10 @@ class Entrants:
         best = self._best_pairs()
         self.definitions = {at for at in best.values() if is_definition(variables, candidates, at)}
         self.definitions -= {theme.lead for theme in self.themes.values()}
+        self.partners: dict[int, set[int]] = defaultdict(set)  # each variable, and those it links
+        for link in best:
+            for variable in link:
+                self.partners[variable] |= link
         self.priorities = self._priorities(best, np.flatnonzero(may_lead).tolist())
 
     def links(self, antecedent: list[int], consequent: int) -> list[Link]:

@@ -7,9 +7,10 @@ paths between their ends are held fixed. If they weaken, it waits its turn with 
 
 import heapq
 import math
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
-from itertools import chain, combinations
+from functools import cache, partial
+from itertools import chain, combinations, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +27,7 @@ from sigmine.methods.rules.arrays import MeasuredRules
 MOST_SEPARATORS = 8
 LOOKAHEAD = 1.5  # weaker links may show a stronger one to be a shortcut
 LOOKS_BACK = 3
-MOST_TAKING_ROOM = 30  # the first bundles, which are the strongest
+MOST_BUNDLES = 30  # whose room is allowed for
 
 
 class LinkChoice(Choice):
@@ -36,7 +37,8 @@ class LinkChoice(Choice):
         self._variable, self._links = self._entrants.variable, self._entrants.links
         self._themes = {theme.lead: theme.variables for theme in self._entrants.themes.values()}
         self._evidence = variables.cached(self._evidence_afresh, bytes_per_row=8)
-        self._joins = cache(self._joins_afresh)
+        self._joins = cache(partial(joins, variables))
+        self._for_room = cache(partial(is_for_room, variables))
         self._shortcuts = set[int]()
         most = int(LOOKAHEAD * max(top, FEWEST_FINDINGS))
         self._choose(most)
@@ -80,6 +82,7 @@ class LinkChoice(Choice):
         self._kept: dict[int, int] = {}  # each kept candidate's rank
         self._definitions: dict[int, Restatement] = {}
         self._bundles: dict[int, list[int]] = {}
+        self._bundles_with: dict[int, list[int]] = defaultdict(list)  # by their leads' variables
         self._graph, self._accounted = Graph(), dict[Link, Fold]()
         priorities = self._entrants.priorities
         waiting = sorted((-priorities[at], at) for at in priorities.keys() - self._shortcuts)
@@ -108,10 +111,12 @@ class LinkChoice(Choice):
             self._graph.connect(link, Fold(at, "same"))
         literals = self._literals(at)
         if at in self._entrants.definitions:
-            variables = self.variables.of_literal[literals].tolist()
+            variables = self.variables.of_literal[[*literals]].tolist()
             self._definitions[at] = Restatement(tuple(variables), at)
         elif self._is_of_baskets(at):
-            self._bundles[at] = literals
+            self._bundles[at] = [*literals]
+            for each in literals:
+                self._bundles_with[self._variable[each]].append(at)
             if closeness(self.variables, literals) >= LEAST_SHARED:
                 self._connect_bundle(at)
 
@@ -125,8 +130,8 @@ class LinkChoice(Choice):
         elif not more and self._is_for_room(at):
             self._accounted.setdefault(link, Fold(next(iter(self._bundles)), "room"))
 
-    def _literals(self, at: int) -> list[int]:
-        return [*self.rules[at][0], self.rules[at][1]]
+    def _literals(self, at: int) -> tuple[int, ...]:
+        return *self.rules[at][0], self.rules[at][1]
 
     def _is_of_baskets(self, at: int) -> bool:
         return all(self.variables.is_basket_item(self._variable[i]) for i in self._literals(at))
@@ -134,15 +139,19 @@ class LinkChoice(Choice):
     def _is_for_room(self, at: int) -> bool:
         if self.variables.index.dataset.strata is None or not self._is_of_baskets(at):
             return False
-        others = [members for lead, members in self._bundles.items() if lead != at]
-        return is_for_room(self.variables, self.rules[at], chain(*others[:MOST_TAKING_ROOM]))
+        others = islice((each for lead, each in self._bundles.items() if lead != at), MOST_BUNDLES)
+        return self._for_room(self._literals(at), frozenset(chain(*others)))
 
     def _join_bundle(self, at: int) -> bool:
         """Add the rule's items to a finding above, if they are bought with it as one bundle."""
-        for lead, members in self._bundles.items() if self._is_of_baskets(at) else ():
+        own = {self._variable[each] for each in self._literals(at)}
+        near = own.union(set.intersection(*(self._entrants.partners[each] for each in own)))
+        leads = {lead for each in near for lead in self._bundles_with[each]}
+        for lead in sorted(leads, key=self._kept.__getitem__) if self._is_of_baskets(at) else ():
+            members = self._bundles[lead]
             held = {self._variable[each] for each in members}
             new = [each for each in self._literals(at) if self._variable[each] not in held]
-            if new and all(self._joins(each, lead) for each in new):
+            if new and all(self._joins(each, self._literals(lead)) for each in new):
                 members += new
                 self._connect_bundle(lead)
                 return True
@@ -151,9 +160,6 @@ class LinkChoice(Choice):
     def _connect_bundle(self, lead: int) -> None:
         for pair in combinations(dict.fromkeys(self._variable[i] for i in self._bundles[lead]), 2):
             self._graph.connect(Link(pair), Fold(lead, "bundle"))
-
-    def _joins_afresh(self, literal: int, lead: int) -> bool:
-        return joins(self.variables, literal, self._literals(lead))
 
     def _least_left(self, at: int) -> Remainder:
         """Of the rule's weakest link, given the kept links apart from its own."""

@@ -150,7 +150,7 @@ class Findings(MinedRules):
         if not search.candidates:
             return f"Found no significant rule{within_limits(settings)}."
         if self._found_count == settings.top:
-            return f"Listed the strongest {found} {among}; {option_name('top')} lists more."
+            return f"Listed the strongest {found} {among}; {option_name('top')} may list more."
         rest = "" if search.exhaustive else f" A higher {option_name('top')} examines more."
         return f"Listed {found} {among}; the others say nothing new.{rest}"
 

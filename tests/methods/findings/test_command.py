@@ -95,7 +95,7 @@ def test_related_rules_are_counted_once_each(found):
 def test_a_shorter_list_is_the_start_of_a_longer_one(customers, rhs):
     short, usual, whole = (sigmine.findings(customers, rhs=rhs, top=n) for n in (2, 20, "all"))
     assert [*map(str, short)] == [*map(str, usual)][:2] == [*map(str, whole)][:2]
-    assert "top lists more" in " ".join(short.summary())
+    assert "top may list more" in " ".join(short.summary())
     assert "the others say nothing new" in " ".join(whole.summary())
 
 
