@@ -2,7 +2,8 @@
 """The branch and bound for itemsets.
 
 An itemset is no better than its split into one item and the rest, which is a rule with that item
-as consequent. So each of its items sets it the same need as that rule would have.
+as consequent. So each of its items sets it the same need as that rule would have, and as counts
+only fall, the largest need on a path holds for every itemset below it.
 """
 
 cimport cython
@@ -27,8 +28,10 @@ cdef class ItemsetWalker(Walker):
     cdef bint step(self, Cover parent, Branch branch, size_t position, size_t lowest,
                    int length) except -1 nogil:
         cdef size_t own = parent.extensions[position], chosen = 0
-        if (field(&parent.lanes, COUNT)[own]
-                < self.bounds.need_by_literal[field(&parent.lanes, LITERAL)[own]]):
+        cdef int32_t need = self.bounds.need_by_literal[field(&parent.lanes, LITERAL)[own]]
+        for place in range(length - 1):  # with twins, the last item is not always the commonest
+            need = max(need, self.bounds.need_by_literal[self.path[place]])
+        if field(&parent.lanes, COUNT)[own] < need:
             return False
         if (position + 1 == parent.extension_count or not is_mine(self, parent, position, length)
                 or not self.open(parent, branch, position, lowest, length)):
@@ -42,7 +45,7 @@ cdef class ItemsetWalker(Walker):
             lane = branch.later[at]
             count = branch.counts[lane]
             self.path[length] = field(branch.lanes, LITERAL)[lane]
-            if (count < self.bounds.need_by_literal[self.path[length]]
+            if (count < max(need, self.bounds.need_by_literal[self.path[length]])
                     or same_column(field(branch.lanes, SLOT)[lane], branch.slot)):
                 continue
             if reports(self, length):

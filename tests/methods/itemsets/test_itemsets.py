@@ -25,10 +25,30 @@ def itemset_case(seed):
     return cells, data, options
 
 
-@pytest.mark.usefixtures("any_layout")
-@pytest.mark.parametrize("seed", range(SEEDS))
-def test_agrees_with_brute_force(seed):
-    cells, data, options = itemset_case(seed)
+def wide_case(seed):
+    """More items than a block has lanes: flags of uneven counts, most of which follow one of two
+    hidden causes. As a table they are twins, which are not searched in order of their counts."""
+    rng = random.Random(seed)
+    is_table, rows = seed % 3 > 0, rng.choice((150, 260, 400))
+    causes = [[rng.gauss() for _ in range(rows)] for _ in range(2)]
+    flags = {}
+    for name in "abcdefghijklmnopqr"[: 9 if is_table else 18]:
+        cause, cut = rng.choices(causes, (3, 1))[0], rng.gauss(0, 0.5)
+        noise = rng.choice((0.3, 0.5, 0.8) if is_table else (0.3, 0.5, 3, 3))
+        flags[name] = [rng.gauss(value, noise) > cut for value in cause]
+    if is_table:
+        cells = {name: ["uv"[cell] for cell in column] for name, column in flags.items()}
+    else:
+        cells = [[name for name in flags if flags[name][row]] for row in range(rows)]
+    options = {
+        "top": rng.choice((3, 20, 60, 150)),
+        "by": rng.choice(("leverage", "leverage", "lift")),
+        "max_size": 5 if is_table else 4,
+    }
+    return cells, oracle.Data(cells), options
+
+
+def assert_agrees(cells, data, options):
     listed, space = oracle.itemsets(data, **options)
     result = sigmine.itemsets(as_input(cells), **options)
 
@@ -39,6 +59,18 @@ def test_agrees_with_brute_force(seed):
     for found, (expected, _) in zip(result, listed, strict=True):
         assert (found.leverage, found.lift) == pytest.approx((expected.leverage, expected.lift))
         assert_same_p(found, expected)
+
+
+@pytest.mark.usefixtures("any_layout")
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_agrees_with_brute_force(seed):
+    assert_agrees(*itemset_case(seed))
+
+
+@pytest.mark.usefixtures("any_layout")
+@pytest.mark.parametrize("seed", range(SEEDS // 16))
+def test_agrees_with_brute_force_on_wide_data(seed):
+    assert_agrees(*wide_case(seed))
 
 
 @pytest.mark.parametrize("seed", range(SEEDS // 8))
