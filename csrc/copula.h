@@ -1,4 +1,4 @@
-/* Kernels that sum products of ranks, for sigmine/search/copula. */
+/* Kernels that sum products of ranks, for sigmine/methods/ctarone. */
 #ifndef SIGMINE_COPULA_H
 #define SIGMINE_COPULA_H
 
@@ -35,11 +35,13 @@ typedef struct {
 typedef __typeof__(&pair_sums_portable) sm_pair_sums;
 typedef __typeof__(&extension_sums_portable) sm_extension_sums;
 typedef __typeof__(&subset_sums_portable) sm_subset_sums;
+typedef __typeof__(&own_sums_portable) sm_own_sums;
 typedef __typeof__(&shuffled_peaks_portable) sm_shuffled_peaks;
 
 #define sm_choose_pair_sums() SM_CHOOSE(pair_sums)
 #define sm_choose_extension_sums() SM_CHOOSE(extension_sums)
 #define sm_choose_subset_sums() SM_CHOOSE(subset_sums)
+#define sm_choose_own_sums() SM_CHOOSE(own_sums)
 #define sm_choose_shuffled_peaks() SM_CHOOSE(shuffled_peaks)
 
 #endif

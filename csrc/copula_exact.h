@@ -3,6 +3,7 @@
 
 #define doubles SM_NAME(sm_doubles)
 #define LANES (SM_VECTOR_BYTES / 8)
+#define INLINE static inline __attribute__((always_inline)) SM_TARGET
 #define KERNEL static SM_TARGET __attribute__((unused)) void
 typedef double doubles __attribute__((vector_size(SM_VECTOR_BYTES), may_alias, aligned(8)));
 
@@ -22,56 +23,111 @@ KERNEL SM_NAME(extension_sums)(const float *ranks, int64_t stride, int64_t rows,
     }
 }
 
-static inline SM_TARGET doubles SM_NAME(factor)(const double *ranks, int squared) {
+INLINE doubles SM_NAME(factor)(const double *ranks, int squared) {
     doubles factor = *(const doubles *)ranks;
     if (squared) factor *= factor;
     return factor;
+}
+
+/* The order of additions in a chunk: each block's four runs of eight rows go to eight totals. */
+#define WAYS (SM_ROW_BLOCK / 8)
+#define UNROLLED _Pragma("GCC unroll 4")
+#define EACH_WAY UNROLLED for (int w = 0; w < WAYS; w++)
+#define EACH_BLOCK(chunk)                                               \
+    for (int64_t at = chunk.start; at < chunk.stop; at += SM_ROW_BLOCK) \
+        UNROLLED for (int lane = 0; lane < 8; lane += LANES)
+#define PLACE (at + lane + 8 * w)
+#define FACTOR(k) SM_NAME(factor)(ranks + set[k] * stride + PLACE, squared)
+#define ADD(t, v) (t[lane / LANES] += (v[0] + v[1]) + (v[2] + v[3]))
+
+INLINE double SM_NAME(add_totals)(const doubles *totals) {
+#define T(at) totals[at / LANES][at % LANES]
+    return ((T(0) + T(4)) + (T(2) + T(6))) + ((T(1) + T(5)) + (T(3) + T(7)));
+#undef T
+}
+
+INLINE void SM_NAME(add_subsets)(const sm_layout *layout, const double *ranks, int64_t stride,
+                                 const int32_t *set, const int64_t size, const int squared,
+                                 double *sums) {
+    doubles before[SM_MAX_SET_SIZE][WAYS], running[WAYS], terms[WAYS];
+    doubles totals[SM_MAX_SET_SIZE + 1][8 / LANES];
+    for (int64_t c = 0; c < layout->chunk_count; c++) {
+        const sm_chunk chunk = layout->chunks[c];
+        memset(totals, 0, (size + 1) * sizeof *totals);
+        EACH_BLOCK(chunk) {
+            EACH_WAY running[w] = FACTOR(0);
+            UNROLLED for (int64_t k = 1; k < size; k++) EACH_WAY {
+                before[k][w] = running[w];
+                running[w] *= FACTOR(k);
+            }
+            ADD(totals[size], running);
+            EACH_WAY running[w] = (doubles){0} + 1;
+            UNROLLED for (int64_t k = size - 1; k > 0; k--) {
+                EACH_WAY {
+                    terms[w] = before[k][w] * running[w];
+                    running[w] *= FACTOR(k);
+                }
+                ADD(totals[k], terms);
+            }
+            ADD(totals[0], running);
+        }
+        for (int64_t k = 0; k <= size; k++)
+            sums[k * layout->parts + chunk.part] += SM_NAME(add_totals)(totals[k]);
+    }
 }
 
 /* sums[size][part] is the sum of the product of the features in `set` (of their squares, if
  * `squared`), and sums[k][part] the same without the kth: what precedes it times what follows. */
 KERNEL SM_NAME(subset_sums)(const sm_layout *layout, const double *ranks, int64_t stride,
                             const int32_t *set, int64_t size, int squared, double *sums) {
-    enum { WAYS = SM_ROW_BLOCK / 8 };
-    const doubles one = (doubles){0} + 1;
-    doubles before[SM_MAX_SET_SIZE][WAYS], running[WAYS], terms[WAYS];
-    double totals[SM_MAX_SET_SIZE + 1][8] __attribute__((aligned(64)));
-#define EACH_WAY _Pragma("GCC unroll 4") for (int w = 0; w < WAYS; w++)
-#define FACTOR(k) SM_NAME(factor)(ranks + set[k] * stride + at + lane + 8 * w, squared)
-#define ADD(k, v) (*(doubles *)(totals[k] + lane) += (v[0] + v[1]) + (v[2] + v[3]))
-
     memset(sums, 0, (size + 1) * layout->parts * sizeof *sums);
+    /* A size that the compiler knows keeps the products in registers. */
+    if (squared) SM_NAME(add_subsets)(layout, ranks, stride, set, size, 1, sums);
+    else if (size == 3) SM_NAME(add_subsets)(layout, ranks, stride, set, 3, 0, sums);
+    else if (size == 4) SM_NAME(add_subsets)(layout, ranks, stride, set, 4, 0, sums);
+    else if (size == 5) SM_NAME(add_subsets)(layout, ranks, stride, set, 5, 0, sums);
+    else SM_NAME(add_subsets)(layout, ranks, stride, set, size, 0, sums);
+}
+
+/* Just the sets' own sums[s][part], as `subset_sums` gives them; a padded set is skipped.
+ * All take their turn on a chunk while it is in the cache, and neighbours that differ only in their
+ * last feature share the product of the others. */
+KERNEL SM_NAME(own_sums)(const sm_layout *layout, const double *ranks, int64_t stride,
+                         const int32_t *sets, int64_t count, int64_t size, double *sums) {
+    const int squared = 0;
+    double prefix[SM_CHUNK_ROWS] __attribute__((aligned(64)));
+#define PREFIX (*(doubles *)(prefix + (PLACE - chunk.start)))
+    memset(sums, 0, count * layout->parts * sizeof *sums);
     for (int64_t c = 0; c < layout->chunk_count; c++) {
         const sm_chunk chunk = layout->chunks[c];
-        memset(totals, 0, (size + 1) * sizeof *totals);
-        for (int64_t at = chunk.start; at < chunk.stop; at += SM_ROW_BLOCK)
-            for (int lane = 0; lane < 8; lane += LANES) {
-                EACH_WAY running[w] = FACTOR(0);
-                for (int64_t k = 1; k < size; k++) EACH_WAY {
-                    before[k][w] = running[w];
-                    running[w] *= FACTOR(k);
-                }
-                ADD(size, running);
-                EACH_WAY running[w] = one;
-                for (int64_t k = size - 1; k > 0; k--) {
-                    EACH_WAY {
-                        terms[w] = before[k][w] * running[w];
-                        running[w] *= FACTOR(k);
-                    }
-                    ADD(k, terms);
-                }
-                ADD(0, running);
+        const int32_t *previous = NULL;
+        for (int64_t s = 0; s < count; s++) {
+            const int32_t *set = sets + s * size;
+            doubles terms[WAYS], totals[8 / LANES] = {{0}};
+            if (set[size - 1] < 0) continue;
+            if (!previous || memcmp(previous, set, (size - 1) * sizeof *set)) EACH_BLOCK(chunk) {
+                EACH_WAY terms[w] = FACTOR(0);
+                for (int64_t k = 1; k < size - 1; k++) EACH_WAY terms[w] *= FACTOR(k);
+                EACH_WAY PREFIX = terms[w];
             }
-        for (int64_t k = 0; k <= size; k++) {
-            const double *t = totals[k];
-            sums[k * layout->parts + chunk.part] +=
-                ((t[0] + t[4]) + (t[2] + t[6])) + ((t[1] + t[5]) + (t[3] + t[7]));
+            EACH_BLOCK(chunk) {
+                EACH_WAY terms[w] = PREFIX * FACTOR(size - 1);
+                ADD(totals, terms);
+            }
+            sums[s * layout->parts + chunk.part] += SM_NAME(add_totals)(totals);
+            previous = set;
         }
     }
+#undef PREFIX
+}
+
+#undef WAYS
+#undef UNROLLED
 #undef EACH_WAY
+#undef EACH_BLOCK
+#undef PLACE
 #undef FACTOR
 #undef ADD
-}
 
 /* Raises peaks[s] to the largest |sum - centre| * scale of a block of sets, where the sum is over
  * the rows that shuffle s marks: bit r of marks[b * stride + s] is row r of block b.
@@ -122,4 +178,5 @@ KERNEL SM_NAME(shuffled_peaks)(const double *products, int64_t rows, const uint3
 
 #undef doubles
 #undef LANES
+#undef INLINE
 #undef KERNEL

@@ -30,6 +30,9 @@ cdef extern from "copula.h" nogil:
     ctypedef void (*sm_subset_sums)(
         const sm_layout *layout, const double *ranks, int64_t stride,
         const int32_t *members, int64_t size, int squared, double *sums) noexcept nogil
+    ctypedef void (*sm_own_sums)(
+        const sm_layout *layout, const double *ranks, int64_t stride, const int32_t *sets,
+        int64_t count, int64_t size, double *sums) noexcept nogil
     ctypedef void (*sm_shuffled_peaks)(
         const double *products, int64_t rows, const uint32_t *marks, int64_t stride,
         int64_t shuffles, const double *centre, const double *scale, double *sums,
@@ -38,6 +41,7 @@ cdef extern from "copula.h" nogil:
     sm_pair_sums sm_choose_pair_sums()
     sm_extension_sums sm_choose_extension_sums()
     sm_subset_sums sm_choose_subset_sums()
+    sm_own_sums sm_choose_own_sums()
     sm_shuffled_peaks sm_choose_shuffled_peaks()
 
 

@@ -8,9 +8,10 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from sigmine.methods.ctarone.kernels cimport (
     COMPLETE, FILLED, KNOWN, MOST_PARTS, SM_CHUNK_ROWS, SM_MAX_SET_SIZE, SM_ROW_BLOCK, ZEROED,
     Classes, Round, all_rows, classes_of, known_rows, sm_choose_extension_sums,
-    sm_choose_subset_sums, sm_extension_sums, sm_subset_sums,
+    sm_choose_own_sums, sm_choose_subset_sums, sm_extension_sums, sm_subset_sums,
 )
-from sigmine.methods.ctarone.statistics cimport correlation, g_statistic
+from sigmine.methods.ctarone.statistics cimport g_statistic, weaker_statistic
+from sigmine.methods.ctarone.subsets cimport Batch, SubsetMemory, memory_for, own_sums
 from sigmine.parallel.stop cimport is_set
 
 MAX_SET_SIZE = SM_MAX_SET_SIZE
@@ -94,25 +95,6 @@ def extension_supports(table, const int32_t[:, ::1] sets):
     return result / table.rows
 
 
-cdef double weaker_statistic(
-    const Classes *classes, const double *sums, const double *squares
-) noexcept nogil:
-    """The lesser of a set's two rounds: G, or the correlation if `squares` are given."""
-    cdef Round everything = all_rows(classes, sums), known = known_rows(classes, sums)
-    cdef double rows = everything.rows[0] + everything.rows[1]
-    cdef double known_count = known.rows[0] + known.rows[1]
-    if squares == NULL:
-        if known_count == rows:
-            return g_statistic(everything, 0).value
-        return min(g_statistic(everything, 0).value, g_statistic(known, 0).value)
-    # On fewer rows, a correlation counts as the one that has the same p-value on all of them.
-    return min(
-        correlation(everything, all_rows(classes, squares)),
-        correlation(known, known_rows(classes, squares))
-        * sqrt(max(known_count - 1, 0.0) / (rows - 1)),
-    )
-
-
 def measure(table, const int32_t[:, ::1] sets, bint correlate, const uint8_t[::1] stop):
     """The fields of `MeasuredSets` after `features`. Those not reached before a stop are 0."""
     cdef Classes classes = classes_of(table)
@@ -124,32 +106,44 @@ def measure(table, const int32_t[:, ::1] sets, bint correlate, const uint8_t[::1
     cdef uint8_t[::1] higher_in = fields[4]
     cdef double sums[(SM_MAX_SET_SIZE + 1) * MOST_PARTS]
     cdef double squares[(SM_MAX_SET_SIZE + 1) * MOST_PARTS]
-    cdef double value
+    cdef double values[SM_MAX_SET_SIZE + 1]  # the subsets' statistics, and then the set's own
     cdef Round seen
     cdef sm_subset_sums subset_sums = sm_choose_subset_sums()
+    cdef SubsetMemory memory = None if correlate else memory_for(table, sets, stop)
+    cdef const double *own = NULL
+    cdef const int32_t *members
+    cdef Batch batch
+    batch.kernel = sm_choose_own_sums()
     with nogil:
         for at in range(count):
             if is_set(&stop[0]):
                 break
-            size = sets.shape[1]
-            while sets[at, size - 1] < 0:
+            if memory is not None:
+                own = own_sums(&batch, &classes, ranks, sets, at)
+            members, size = &sets[at, 0], sets.shape[1]
+            while members[size - 1] < 0:
                 size -= 1
-            subset_sums(&classes.layout, &ranks[0, 0], ranks.shape[1], &sets[at, 0], size, 0, sums)
-            if correlate:
-                subset_sums(
-                    &classes.layout, &ranks[0, 0], ranks.shape[1], &sets[at, 0], size, 1, squares
-                )
-            # The subsets and then the set itself. The empty subset's statistic is 0.
-            for k in range(size == 1, size + 1):
-                value = weaker_statistic(
-                    &classes, sums + k * parts, squares + k * parts if correlate else NULL
-                )
-                if k == size:
-                    statistic[at] = value
-                elif value >= best_subset[at]:
-                    best_subset[at], dropped[at] = value, sets[at, k]
-            seen = all_rows(&classes, sums + size * parts)
+            if memory is not None and size == memory.size:
+                for k in range(size):
+                    values[k] = memory.cells[memory.cell(members, k)]
+                values[size] = weaker_statistic(&classes, own, NULL)
+            else:
+                own = sums + size * parts
+                subset_sums(&classes.layout, &ranks[0, 0], ranks.shape[1], members, size, 0, sums)
+                if correlate:
+                    subset_sums(
+                        &classes.layout, &ranks[0, 0], ranks.shape[1], members, size, 1, squares
+                    )
+                for k in range(size == 1, size + 1):
+                    values[k] = weaker_statistic(
+                        &classes, sums + k * parts, squares + k * parts if correlate else NULL
+                    )
+            statistic[at] = values[size]
+            for k in range(size == 1, size):  # the empty subset's statistic is 0
+                if values[k] >= best_subset[at]:
+                    best_subset[at], dropped[at] = values[k], members[k]
+            seen = all_rows(&classes, own)
             support[at] = (seen.sums[0] + seen.sums[1]) / (seen.rows[0] + seen.rows[1])
-            seen = known_rows(&classes, sums + size * parts)
+            seen = known_rows(&classes, own)
             higher_in[at] = seen.sums[1] * seen.rows[0] > seen.sums[0] * seen.rows[1]
     return fields

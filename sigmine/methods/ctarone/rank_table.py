@@ -76,6 +76,7 @@ class RankTable:
         )
         self.exact: NDArray[np.float64] = self._lay_out(ranks, groups)
         self.rough = _aligned_copy(self.exact, np.float32)
+        self.memories: dict[int, object] = {}  # what `measure` has learnt in this process, by size
 
     def row_places(self) -> NDArray[np.bool_]:
         """Which of the first `padded_rows` places hold a row."""
@@ -112,7 +113,7 @@ class RankTable:
         return table
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "rough"}
+        return vars(self) | {"rough": None, "memories": {}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

@@ -1,8 +1,8 @@
-"""The statistics of one round of a test, from a set's sums."""
+"""The statistics of a test's rounds, from a set's sums."""
 
 from libc.math cimport fabs, log, sqrt
 
-from sigmine.methods.ctarone.kernels cimport Round
+from sigmine.methods.ctarone.kernels cimport Classes, Round, all_rows, known_rows
 
 
 cdef struct Bounded:
@@ -63,4 +63,23 @@ cdef inline double correlation(Round seen, Round squared) noexcept nogil:
         return 0
     return fabs(seen.sums[0] - total * seen.rows[0] / rows) * correlation_scale(
         total, squared.sums[0] + squared.sums[1], seen.rows[0], rows
+    )
+
+
+cdef inline double weaker_statistic(
+    const Classes *classes, const double *sums, const double *squares
+) noexcept nogil:
+    """The lesser of a set's two rounds: G, or the correlation if `squares` are given."""
+    cdef Round everything = all_rows(classes, sums), known = known_rows(classes, sums)
+    cdef double rows = everything.rows[0] + everything.rows[1]
+    cdef double known_count = known.rows[0] + known.rows[1]
+    if squares == NULL:
+        if known_count == rows:
+            return g_statistic(everything, 0).value
+        return min(g_statistic(everything, 0).value, g_statistic(known, 0).value)
+    # On fewer rows, a correlation counts as the one that has the same p-value on all of them.
+    return min(
+        correlation(everything, all_rows(classes, squares)),
+        correlation(known, known_rows(classes, squares))
+        * sqrt(max(known_count - 1, 0.0) / (rows - 1)),
     )

@@ -108,7 +108,7 @@ def test_top_and_improving_select_from_the_whole_list(top, correction):
     assert 7 < len(improving) < len(everything)
     for flag, expected in ((False, everything), (True, improving)):
         result = search(columns, labels, correction=correction, top=top, improving=flag, threads=2)
-        assert list(result) == expected[:top]
+        assert list(result) == list(expected)[:top]
         assert result.search["significant"] == len(everything)
 
 
@@ -116,7 +116,7 @@ def test_a_task_with_thousands_of_sets_measures_enough_of_them():
     everything = search(*wide_table())
     improving = [each for each in everything if each.statistic > each.best_subset_statistic]
     assert len(everything) > 2000
-    assert list(search(*wide_table(), top=5)) == everything[:5]
+    assert list(search(*wide_table(), top=5)) == list(everything)[:5]
     assert list(search(*wide_table(), top=150, improving=True)) == improving[:150]
 
 

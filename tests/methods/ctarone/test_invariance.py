@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 
-from sigmine.methods.ctarone import tasks
+from sigmine.methods.ctarone import subsets, tasks
 from sigmine.parallel.runner import ThreadRunner
 from tests.methods.ctarone.cases import answer, search, wide_table
 
@@ -70,6 +70,20 @@ def test_threads(table, correction, expected, monkeypatch):
 def test_instruction_set(table, correction, expected, kernels, monkeypatch):
     monkeypatch.setenv("SIGMINE_KERNELS", kernels)
     assert answer(search(*table, correction=correction)) == expected
+
+
+@pytest.mark.parametrize("kernels", ["portable", "avx2"])
+@pytest.mark.parametrize("size", [3, 4])
+def test_remembered_subsets(table, correction, size, kernels, monkeypatch):
+    options = {"correction": correction, "max_size": size}
+    monkeypatch.setattr(subsets, "MOST_REMEMBERED", 0)
+    expected = answer(search(*table, **options))
+    assert sum(len(found.features) == size for found in expected[0]) > 5
+    monkeypatch.undo()
+    monkeypatch.setenv("SIGMINE_KERNELS", kernels)
+    monkeypatch.setattr(subsets, "FEWEST_TO_REMEMBER", 1)
+    monkeypatch.setattr(tasks, "FEWEST_OPERATIONS", 1)
+    assert answer(search(*table, threads=3, **options)) == expected
 
 
 def test_workers_that_share_no_memory(table, correction, expected, monkeypatch):
