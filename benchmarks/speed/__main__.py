@@ -3,7 +3,17 @@ from pathlib import Path
 
 import click
 
-from benchmarks.speed import against_peers, cliffs, cluster, features, inputs, scale, suites, sweep
+from benchmarks.speed import (
+    against_peers,
+    cliffs,
+    cluster,
+    features,
+    inputs,
+    jobs,
+    scale,
+    suites,
+    sweep,
+)
 from benchmarks.speed.report import (
     CheckError,
     Comparison,
@@ -11,7 +21,8 @@ from benchmarks.speed.report import (
     print_comparisons,
     print_installs,
 )
-from benchmarks.speed.timing import FULL, QUICK, Bench
+from benchmarks.speed.timing import FULL, QUICK, Bench, measure
+from benchmarks.speed.worker import Job, Pace
 
 Suite = Callable[[Bench], list[Comparison]]
 
@@ -68,6 +79,11 @@ def main(
     pace = QUICK if quick else FULL
     bench = Bench(pace._replace(limit=limit or pace.limit, cpu=cpu), quick, files, against)
     inputs.FOLDER.mkdir(parents=True, exist_ok=True)
+    for python in [None, against] if against else [None]:
+        loaded = measure(Job(jobs.load, (), {}), Pace(0, 0, 0, limit=0), python)
+        if loaded.error:
+            raise SystemExit(f"{python or 'This Python'} cannot run sigmine: {loaded.error}")
+        print("Against" if python else "Timing", loaded.value)
     chosen = [each for name in names for each in (FEATURES if name == "features" else [name])]
     if failed := [name for name in chosen or SUITES if not run(name, bench)]:
         raise SystemExit(f"A run failed or gave a wrong answer in: {', '.join(failed)}.")

@@ -191,9 +191,12 @@ def ratings(rng: Random, rows: int, columns: int) -> Iterator[pa.Table]:
 def mostly_zero(rng: Random, rows: int, features: int) -> Iterator[pa.Table]:
     """Rates of words in messages, zero in about four cells of five, and the messages' class."""
     label = rng.random(rows) < 0.4
-    log_odds = rng.normal(-1.6, 0.8, features) + np.outer(label - 0.4, rng.normal(0, 1.5, features))
-    is_used = log_odds + rng.logistic(size=log_odds.shape) > 0
-    cells = is_used * rng.exponential(size=is_used.shape).round(2)
+    leanings = np.outer(label - 0.4, rng.normal(0.75, 0.7, features))
+    leanings += 0.45 * rng.normal(size=(rows, 1)) + 0.85 * rng.normal(size=leanings.shape)
+    used_share = rng.beta(1.2, 5, features)
+    used_share[-3:] = 1  # measures of length, which every message has
+    is_used = (-leanings).argsort(axis=0).argsort(axis=0) < used_share * rows
+    cells = is_used * np.exp(leanings).round(2)
     yield as_table(cells).append_column("class", pa.array(label.astype(int)))
 
 

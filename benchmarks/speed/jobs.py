@@ -14,6 +14,16 @@ from benchmarks.speed.worker import Elapsed
 Timed = Iterator[Callable[[], object]]
 
 
+def load() -> str:
+    """Fill the bytecode cache, so that no case pays for compiling. Says which sigmine this is."""
+    import sigmine
+
+    for name in sigmine.__all__:
+        getattr(sigmine, name)
+    sigmine.mine([["tea", "milk"], ["beer"]] * 20).summary()
+    return f"sigmine {sigmine.__version__} in {Path(sigmine.__file__).parent}"
+
+
 def search(command: str, *data: Any, **options: Any) -> int:
     import sigmine
 
