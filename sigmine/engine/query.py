@@ -1,5 +1,7 @@
 """What a search is asked for, with names resolved to numbers and alpha to critical values."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -8,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sigmine.options.choices import Filter, Measure
+
+_SIMPLE_DENOMINATOR = 10**7
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,3 +53,22 @@ class ItemsetQuery:
     top: int | None
     by: Literal["leverage", "lift"]
     min_count: int = 1
+
+
+def exact(limit: float) -> Fraction:
+    """The number that was meant: 7/25 for 0.28, and 5/6 for the float nearest to 5/6."""
+    simple = Fraction(limit).limit_denominator(_SIMPLE_DENOMINATOR)
+    return simple if float(simple) == limit else Fraction(repr(limit))
+
+
+def fewest_rows(rows: int, share: float | None, count: int = 1) -> int:
+    """The smallest count that meets a limit on its share of the rows and one on itself."""
+    by_share = math.ceil(exact(share) * rows) if share else 0
+    return min(max(by_share, count, 1), rows + 1)
+
+
+def rank_names(names: Sequence[str]) -> NDArray[np.int32]:
+    """Each name's place in sorted order."""
+    ranks = np.empty(len(names), np.int32)
+    ranks[sorted(range(len(names)), key=names.__getitem__)] = np.arange(len(names))
+    return ranks

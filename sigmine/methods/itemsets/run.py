@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from sigmine.engine.query import ItemsetQuery
+from sigmine.engine.query import ItemsetQuery, fewest_rows, rank_names
 from sigmine.items.literals import NO_LITERAL
 from sigmine.methods.itemsets.result import ItemsetList
 from sigmine.methods.itemsets.search import find_itemsets
-from sigmine.methods.rules.queries import fewest_rows, rank_names
 from sigmine.methods.steps import Prepared, runner_for
 from sigmine.options.choices import MAX_ITEMSET_SIZE
 from sigmine.options.declare import takes

@@ -6,14 +6,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from sigmine.engine.query import RuleQuery
+from sigmine.engine.query import RuleQuery, exact
 from sigmine.items.literals import NO_LITERAL
 from sigmine.items.patterns import negation_options
 from sigmine.methods.rules.arrays import MeasuredRules, Rules
 from sigmine.methods.rules.explanation import Explanation, Place, Stratum, weakest_in_strata
 from sigmine.methods.rules.mine import Mining
 from sigmine.methods.rules.mined import MinedRules
-from sigmine.methods.rules.queries import exact
 from sigmine.methods.rules.result import tables_of
 from sigmine.methods.rules.rule_text import WrittenRule, item_names, parse_rule
 from sigmine.methods.rules.search import find_rules, measure_rules, stratum_tables

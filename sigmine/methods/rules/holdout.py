@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from sigmine.engine.query import fewest_rows
 from sigmine.errors import DataError
 from sigmine.items.encoder import encode, fingerprint
 from sigmine.methods.allowing import Allowance
-from sigmine.methods.rules.queries import fewest_rows, rule_query, rule_sides, rule_space
+from sigmine.methods.rules.queries import rule_query, rule_sides, rule_space
 from sigmine.methods.rules.result import RuleSet
 from sigmine.methods.rules.search import find_rules
 from sigmine.methods.rules.tested import HoldoutRules, TestedData

@@ -1,40 +1,18 @@
 """Turns a user's settings into the exact query that a search takes."""
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sigmine.engine.query import RuleQuery
+from sigmine.engine.query import RuleQuery, exact, fewest_rows, rank_names
 from sigmine.errors import OptionError
 from sigmine.items.literals import LiteralNames
 from sigmine.items.patterns import Literals, Mask
 from sigmine.options.settings import SearchSettings
 from sigmine.stats.space import count_rules
 from sigmine.wording import option_name
-
-_SIMPLE_DENOMINATOR = 10**7
-
-
-def exact(limit: float) -> Fraction:
-    """The number that was meant: 7/25 for 0.28, and 5/6 for the float nearest to 5/6."""
-    simple = Fraction(limit).limit_denominator(_SIMPLE_DENOMINATOR)
-    return simple if float(simple) == limit else Fraction(repr(limit))
-
-
-def fewest_rows(rows: int, share: float | None, count: int = 1) -> int:
-    """The smallest count that meets a limit on its share of the rows and one on itself."""
-    by_share = math.ceil(exact(share) * rows) if share else 0
-    return min(max(by_share, count, 1), rows + 1)
-
-
-def rank_names(names: Sequence[str]) -> NDArray[np.int32]:
-    """Each name's place in sorted order."""
-    ranks = np.empty(len(names), np.int32)
-    ranks[sorted(range(len(names)), key=names.__getitem__)] = np.arange(len(names))
-    return ranks
 
 
 def rule_sides(literals: Literals, settings: SearchSettings) -> tuple[Mask, Mask]:
