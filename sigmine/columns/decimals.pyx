@@ -1,7 +1,7 @@
 """Reads numbers as spreadsheets write them, each to the nearest float."""
 
 from libc.math cimport INFINITY, NAN
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdio cimport snprintf
 from libc.stdlib cimport strtod
 from libc.string cimport memcmp
@@ -26,9 +26,11 @@ cdef struct Style:
     int64_t unit_size
 
 cdef long double[POWERS] TEN_TO
-TEN_TO[0] = 1
+cdef double[POWERS] NARROW_TEN_TO  # far quicker to load
+TEN_TO[0] = NARROW_TEN_TO[0] = 1
 for _power in range(1, POWERS):
     TEN_TO[_power] = 10 * TEN_TO[_power - 1]
+    NARROW_TEN_TO[_power] = 10 * NARROW_TEN_TO[_power - 1]
 # Whether a long double has 64 bits or more. Windows rounds it to 53, whatever its headers say.
 cdef bint IS_WIDE = TEN_TO[19] + 1 != TEN_TO[19]
 
@@ -66,12 +68,28 @@ cdef inline const uint8_t* _digits(
     return at
 
 
+cdef inline const uint8_t* _fours_of_digits(
+    const uint8_t* at, const uint8_t* end, uint64_t* number
+) noexcept nogil:
+    """As `_digits`, for as long as four come together."""
+    cdef uint32_t four
+    while end - at >= 4:
+        four = (at[0] | at[1] << 8 | at[2] << 16 | <uint32_t>at[3] << 24) ^ 0x30303030U
+        if (four | (four + 0x06060606U)) & 0xF0F0F0F0U:  # a byte is above 9
+            break
+        four = (10 * four + (four >> 8)) & 0x00FF00FFU  # two numbers below 100
+        number[0] = 10000 * number[0] + 100 * (four & 0xFF) + (four >> 16)
+        at += 4
+    return at
+
+
 cdef inline double _signed(const uint8_t* at, const uint8_t* end, Style style) noexcept nogil:
     if end - at > MAX_SIZE:
         return NAN
     at = _after_unit(at, end, style)
-    cdef double sign = -1 if at < end and at[0] == c"-" else 1
-    at += at < end and (at[0] == c"-" or at[0] == c"+")
+    cdef uint8_t first = at[0] if at < end else 0
+    cdef double sign = 1 - 2 * <int>(first == c"-")  # with no branch, as signs come at random
+    at += (first == c"-") | (first == c"+")
     at = _after_unit(at, end, style)
     if _starts_with_unit(max(at, end - style.unit_size), end, style):
         end -= style.unit_size
@@ -119,7 +137,7 @@ cdef inline double _unsigned(
         return NAN
     if at < end and at[0] == mark:
         run = at + 1
-        at = _digits(run, end, &mantissa)
+        at = _digits(_fours_of_digits(run, end, &mantissa), end, &mantissa)
         digits, exponent = digits + (at - run), run - at
     if digits == 0:
         digits = end - first
@@ -149,7 +167,7 @@ cdef inline double _scale(uint64_t mantissa, int64_t exponent) noexcept nogil:
     cdef double rounded
     cdef long double wide, mirrored
     if mantissa < <uint64_t>1 << 53 and -22 <= exponent <= 0:  # both operands are exact
-        return <double><int64_t>mantissa / <double>TEN_TO[-exponent]
+        return <double><int64_t>mantissa / NARROW_TEN_TO[-exponent]
     if not IS_WIDE or not -POWERS < exponent < POWERS:
         return NAN
     wide = mantissa / TEN_TO[-exponent] if exponent < 0 else mantissa * TEN_TO[exponent]

@@ -23,6 +23,8 @@ cdef uint64_t[9] FIRST_BYTES = [
 cdef enum:
     SPARSE_SLOTS = 4096  # small tables are kept emptier, as a collision costs a branch miss
     HASHED_PER_TABLE = 1 << 19
+    LEAST_PATIENCE = 128
+    SHORT_FIELD = 32  # bytes, which take two moves to copy
 
 cdef struct Slot:
     uint64_t key  # the bytes themselves if there are at most 8, else their hash
@@ -65,7 +67,7 @@ cdef class Dictionary:
         codes = np.empty(count, np.uint32)
         cdef uint32_t[::1] out = codes
         with nogil:
-            _code_fields(self, records.text, records.fields + first, count, 1, &out[0], True)
+            _code_fields(self, records.text, records.fields + first, count, 1, &out[0])
         return codes
 
     def add_texts(self, Texts texts):
@@ -113,19 +115,21 @@ cdef class ColumnCoder:
 
     Past `patience` values, a column whose cells mostly differ is no longer worth hashing.
     Each further cell then becomes a value of its own. The `skipped` column is left empty.
+    `distinct` holds the places of such columns, so that the next part's coder gives up sooner.
     """
 
     cdef list columns
+    cdef set distinct
     cdef int64_t patience, skipped
     cdef readonly int64_t rows, nbytes
 
-    def __init__(self, int64_t width, int64_t skipped=-1):
-        self.skipped = skipped
+    def __init__(self, int64_t width, int64_t skipped, set distinct):
+        self.skipped, self.distinct = skipped, distinct
         self.columns = [Dictionary() for _ in range(width)]
-        self.patience = 128 if skipped >= 0 else max(128, HASHED_PER_TABLE // width)
+        self.patience = max(LEAST_PATIENCE, HASHED_PER_TABLE // width if skipped < 0 else 0)
 
     def add(self, Records records):
-        cdef int64_t place, width = len(self.columns), count = records.count
+        cdef int64_t place, patience, width = len(self.columns), count = records.count
         cdef const Span* fields = records.fields + records.starts[0]
         cdef uint32_t[::1] codes = np.empty(count, np.uint32)
         cdef Dictionary column
@@ -134,8 +138,12 @@ cdef class ColumnCoder:
             if place == self.skipped:
                 continue
             column = self.columns[place]
-            is_hashed = column.count <= max(self.patience, self.rows // 4 * 3)
-            _code_fields(column, records.text, fields + place, count, width, &codes[0], is_hashed)
+            patience = LEAST_PATIENCE if place in self.distinct else self.patience
+            if column.count <= max(patience, self.rows // 4 * 3):
+                _code_fields(column, records.text, fields + place, count, width, &codes[0])
+            else:
+                self.distinct.add(place)
+                _append_fields(column, records.text, fields + place, count, width, &codes[0])
             _keep(column, self.rows, &codes[0], count)
             self.nbytes += column.text.size + column.starts.size + column.codes.size
         self.rows += count
@@ -178,16 +186,36 @@ cdef int _keep(Dictionary column, int64_t rows, const uint32_t* codes, int64_t c
 
 cdef int _code_fields(
     Dictionary self, const uint8_t* text, const Span* field, int64_t count, int64_t stride,
-    uint32_t* codes, bint is_hashed,
+    uint32_t* codes,
 ) except -1 nogil:
-    cdef int64_t i, size
+    cdef int64_t i
+    for i in range(count):
+        codes[i] = _code(self, text + field.start, field.stop - field.start)
+        field += stride
+    return 0
+
+
+cdef int _append_fields(
+    Dictionary self, const uint8_t* text, const Span* field, int64_t count, int64_t stride,
+    uint32_t* codes,
+) except -1 nogil:
+    """Make each field a value of its own. The text has room to overrun."""
+    cdef int64_t i, size, end = self.text.size, first = self.count, room = SHORT_FIELD
+    for i in range(count):
+        room += field[i * stride].stop - field[i * stride].start
+    _extend(&self.text, room)
+    cdef uint8_t* out = self.text.data
+    cdef int64_t* ends = <int64_t*>_extend(&self.starts, 8 * count)
     for i in range(count):
         size = field.stop - field.start
-        if is_hashed:
-            codes[i] = _code(self, text + field.start, size)
+        if size <= SHORT_FIELD:
+            memcpy(out + end, text + field.start, SHORT_FIELD)
         else:
-            codes[i] = _append(self, text + field.start, size)
+            memcpy(out + end, text + field.start, size)
+        end += size
+        ends[i], codes[i] = end, first + i
         field += stride
+    self.text.size, self.count = end, first + count
     return 0
 
 
@@ -310,17 +338,13 @@ cdef inline int64_t _code(Dictionary self, const uint8_t* text, int64_t size) ex
 
 
 cdef int64_t _insert(Dictionary self, const uint8_t* text, int64_t size) except -1 nogil:
-    cdef int64_t code = _append(self, text, size), slots = <int64_t>1 << (64 - self.shift)
-    while self.count * (4 if slots < SPARSE_SLOTS else 2) > slots:
-        _double(self, slots)
-        slots *= 2
-    return code
-
-
-cdef inline int64_t _append(Dictionary self, const uint8_t* text, int64_t size) except -1 nogil:
+    cdef int64_t slots = <int64_t>1 << (64 - self.shift)
     memcpy(_extend(&self.text, size), text, size)
     (<int64_t*>_extend(&self.starts, 8))[0] = self.text.size
     self.count += 1
+    while self.count * (4 if slots < SPARSE_SLOTS else 2) > slots:
+        _double(self, slots)
+        slots *= 2
     return self.count - 1
 
 

@@ -52,9 +52,17 @@ cdef class Texts:
 
     @staticmethod
     def join(list parts):
-        sizes = [np.diff(np.frombuffer(part.offsets, np.int64)) for part in parts]
-        offsets = np.concatenate([[0], *sizes]).cumsum()
-        return Texts(b"".join([part.data for part in parts]), offsets.tobytes())
+        cdef Texts part
+        cdef bytes offsets = _blank(8 * (sum(map(len, parts)) + 1))
+        cdef int64_t* starts = <int64_t*><char*>offsets
+        cdef int64_t i, shift
+        starts[0] = 0
+        for part in parts:
+            shift = starts[0] - part.starts[0]
+            for i in range(1, part.count + 1):
+                starts[i] = part.starts[i] + shift
+            starts += part.count
+        return Texts(b"".join([part.data for part in parts]), offsets)
 
     def __getitem__(self, Py_ssize_t i):
         if not 0 <= i < self.count:
@@ -128,6 +136,8 @@ cdef inline str _string(Texts texts, Py_ssize_t i):
 
 cdef Texts cleaned(const uint8_t* text, const int64_t* starts, Py_ssize_t count, bint unquote):
     """The strings without the padding around them and, if asked, without CSV quoting."""
+    if _are_bare(text, starts, count):
+        return Texts(text[:starts[count]], (<const char*>starts)[:8 * (count + 1)])
     cdef bytes data = _blank(starts[count]), offsets = _blank(8 * (count + 1))
     cdef uint8_t* out = data
     cdef int64_t* ends = <int64_t*><char*>offsets
@@ -137,6 +147,15 @@ cdef Texts cleaned(const uint8_t* text, const int64_t* starts, Py_ssize_t count,
         for i in range(count):
             ends[i + 1] = ends[i] + clean(text, starts[i], starts[i + 1], unquote, out + ends[i])
     return Texts(data[:ends[count]], offsets)
+
+
+cdef bint _are_bare(const uint8_t* text, const int64_t* starts, Py_ssize_t count) noexcept:
+    """Whether there is text, and no byte of it can be padding or a quote, as among numbers."""
+    cdef uint8_t least = 255
+    cdef int64_t at
+    for at in range(starts[count]):
+        least = min(least, text[at])
+    return starts[0] == 0 < starts[count] and least > QUOTE
 
 
 cdef int64_t clean(

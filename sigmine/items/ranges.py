@@ -23,7 +23,7 @@ class Range(NamedTuple):
 def tally(numbers: Floats, cells: Cells) -> tuple[Floats, Integers]:
     """The distinct numbers of the cells' values, and the rows below each and below the end."""
     if 4 * len(numbers) > len(cells.codes):  # sorting rows is several times faster than argsort
-        ordered = numbers[cells.codes]
+        ordered = numbers.take(cells.codes)
         ordered.sort()
         rows_before = None
     else:

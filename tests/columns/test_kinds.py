@@ -33,6 +33,7 @@ def test_numbers_are_the_nearest_floats():
     texts = [repr(number) for number in doubles if number == number]
     texts += [repr(rng.gauss(0, 1)) for _ in range(30000)]
     texts += [f"{rng.getrandbits(rng.randint(1, 80))}e{rng.randint(-30, 30)}" for _ in range(30000)]
+    texts += [f"{rng.gauss(0, 1):.{places}f}" for places in range(1, 24) for _ in range(100)]
     texts += ["9007199254740993.0", "1e999", "-inf", ".5", "5.", "+1", "-0"]
     numbers, failed = parse_numbers(Texts.of(texts), ".", False)
     assert failed == 0
@@ -44,6 +45,12 @@ def test_numbers_are_the_nearest_floats():
 )
 def test_near_numbers_are_not_numbers(text):
     assert np.isnan(parse_numbers(Texts.of([text]), ".", True)[0][0])
+
+
+@pytest.mark.parametrize("stray", "/:x\xff")
+def test_a_stray_among_the_decimals_makes_no_number(stray):
+    texts = [f"0.{'7' * place}{stray}{'7' * (9 - place)}" for place in range(10)]
+    assert parse_numbers(Texts.of(texts), ".", True)[1] == len(texts)
 
 
 def test_ten_values_stay_apart_and_eleven_are_cut(column):

@@ -41,6 +41,7 @@ class TextColumns:
         # Lines may end in more separators than they need, as the header or most lines do.
         header, body = head.sizes[: self._skipped][-1:], head.sizes[self._skipped :]
         self._padded = max(len(names), commonest(body or [0])[0], *header)
+        self._distinct = set[int]()  # the places of columns whose cells mostly differ
         self._short: list[Integers] = []  # rows of this part, and under them their sizes
 
     def parts(self, first: Records, rest: Iterator[Records]) -> Iterator[TablePart]:
@@ -68,7 +69,7 @@ class TextColumns:
 
     def _part(self, blocks: Iterable[Records], lists: tuple[int, str] | None) -> TablePart:
         place, splitter = (lists[0], Splitter(lists[1])) if lists else (-1, None)
-        coder, lines, blanks = ColumnCoder(self._width, place), [], []
+        coder, lines, blanks = ColumnCoder(self._width, place, self._distinct), [], []
         for records in blocks:
             self._square(records, coder.rows)
             blanks.append(records.blanks() + coder.rows)
