@@ -3,26 +3,32 @@
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from itertools import product
 
 from sigmine.errors import OptionError
 from sigmine.wording import option, suggestion
 
-_ORDER = (
-    r"(order|transaction|trans|txn|invoice|basket|receipt|bill|ticket|cart|session|visit)"
-    r"(id|no|nr|num|number|key|ref)?|tid"
+
+def _words(*pieces: str) -> set[str]:
+    """Every word made of one choice from each piece. A pattern would be slow to compile."""
+    return set(map("".join, product(*(piece.split("|") for piece in pieces))))
+
+
+_ORDER = {"tid"} | _words(
+    "order|transaction|trans|txn|invoice|basket|receipt|bill|ticket|cart|session|visit",
+    "|id|no|nr|num|number|key|ref",
 )
-_ITEM = (
-    r"(item|product|article|sku|stock)s?(id|no|nr|number|code|name|description|desc)?|description"
-)
+_GOODS = "item|product|article|sku|stock"
+_ITEM = {"description"} | _words(_GOODS, "|s", "|id|no|nr|number|code|name|description|desc")
+_LINE_ITEM = _words("|line", _GOODS, "|s", "name|title|description|desc")
+_ANY_ITEM = _words("|line", "|".join([*_ITEM, "itemsku"]))
+_HOLDER = _words("customer|client|household|member|user", "|id|no|nr|num|number|key|ref|code")
+_QUANTITY = _words("|line", "|item|order|product|sale|sales", "quantity|qty|units", "|ordered|sold")
+_PLACE = _words("store|shop|branch|outlet|till|region", "|no|nr|num|number|key|code")
+_COUNT = _words("n|count|counts|freq|frequency|cases")
 _IDENTIFIER = (
     r"(.*[ _.-])?(?i:id)|.*[a-z]I[dD]|(?i:index|row[ _.]?(no|num|number|names?)?|unnamed: 0)|#"
 )
-_LINE_ITEM = r"(line)?(item|product|article|sku|stock)s?(name|title|description|desc)"
-_ANY_ITEM = rf"(line)?({_ITEM}|itemsku)"
-_HOLDER = r"(customer|client|household|member|user)(id|no|nr|num|number|key|ref|code)?"
-_QUANTITY = r"(line)?(item|order|product|sales?)?(quantity|qty|units)(ordered|sold)?"
-_PLACE = r"(store|shop|branch|outlet|till|region)(no|nr|num|number|key|code)?"
-_COUNT = r"(?i)n|counts?|freq|frequency|cases"
 _NUMBERED = r"(?s)(.*?)(\d{1,7})"
 _SLOT = r"(?i)(item|product)[ _]?\d+"
 _NO_PUNCTUATION = str.maketrans("", "", " _-.#")
@@ -62,7 +68,7 @@ def quantity_columns(names: Sequence[str]) -> list[str]:
 
 
 def names_count(name: str) -> bool:
-    return bool(re.fullmatch(_COUNT, name))
+    return name.lower() in _COUNT
 
 
 def names_buyer(name: str) -> bool:
@@ -111,6 +117,5 @@ def names_identifier(name: str) -> bool:
     return bool(re.fullmatch(_IDENTIFIER, name[-100:]))
 
 
-def _matching(pattern: str, names: Sequence[str]) -> list[str]:
-    fits = re.compile(pattern).fullmatch  # only when needed, for the sake of the start-up
-    return [name for name in names if fits(name.lower().translate(_NO_PUNCTUATION))]
+def _matching(words: set[str], names: Sequence[str]) -> list[str]:
+    return [name for name in names if name.lower().translate(_NO_PUNCTUATION) in words]

@@ -11,7 +11,7 @@ from sigmine.wording import option
 
 _UNITS = [sign.encode() for sign in "$%€£¥₹"]
 # Full-width digits and marks, the minus sign, and the apostrophe that groups Swiss thousands.
-_LOOKALIKES = re.compile(rb"\xef\xbc[\x8c-\x99]|\xe2\x88\x92|\xe2\x80\x99")
+_LOOKALIKES = rb"\xef\xbc[\x8c-\x99]|\xe2\x88\x92|\xe2\x80\x99"
 _PLAIN = {0x2212: "-", 0x2019: "'"} | {ord(plain) + 0xFEE0: plain for plain in ",-.0123456789"}
 
 Doubt = Callable[[Flags, str], Exception]  # the error for values that can be read in two ways
@@ -35,7 +35,7 @@ def read_numbers(
         return numbers, failed, first
     data = values.data
     unit = next((unit for unit in _UNITS if unit in data), b"")
-    if has_lookalikes := not data.isascii() and _LOOKALIKES.search(data):
+    if has_lookalikes := not data.isascii() and re.search(_LOOKALIKES, data):
         values = Texts.of(text.translate(_PLAIN) for text in values.tolist())
     if unit or has_lookalikes:
         numbers, failed = parse_numbers(values, first, allow_codes, unit)

@@ -24,10 +24,9 @@ from sigmine.wording import listing, option, quote
 FEWEST_GROUPS = 30  # to be grouped by unasked
 FEWEST_RANGES = 20  # of a numeric factor; the root of the number of rows, where that is more
 
-_PERSON = re.compile(
-    r"(customer|household|member|patient|participant|user)"
-    r"(?P<suffix>[ _.-]*(id|no|nr|num|number|key|ref|code|name|#)\.?)?",
-    re.IGNORECASE,
+_PERSON = (
+    r"(?i)(customer|household|member|patient|participant|user)"
+    r"(?P<suffix>[ _.-]*(id|no|nr|num|number|key|ref|code|name|#)\.?)?"
 )
 # Options that give a column another role.
 _NAMING = ("id_column", "item_column", "lhs", "rhs", "exclude", "numeric", "categorical", "with_")
@@ -123,7 +122,7 @@ def repeated_people(source: Source) -> dict[str, int]:
     """The columns that name customers or patients on several rows, and how many; fewest first."""
     found = []
     for name in source.column_names:
-        if named := _PERSON.fullmatch(name.strip()):
+        if named := re.fullmatch(_PERSON, name.strip()):
             labels, values = source.labels(name)
             # `member` may as well say yes or no, and `customer` new or returning.
             numbered = all(re.search("[0-9]", v) for v in values[:FEWEST_GROUPS])
@@ -167,7 +166,7 @@ def _factor(source: Source, name: str) -> _Factor:
         return _Factor(np.diff(source.baskets.starts), "basket size {}".format)
     reader = source.reader(source.column(name))
     kind = reader.find_kind(strict=False)
-    if kind not in ("number", "date") or names_identifier(name) or _PERSON.fullmatch(name):
+    if kind not in ("number", "date") or names_identifier(name) or re.fullmatch(_PERSON, name):
         labels, names = reader.labels()
         return _Factor(labels + 1, lambda at: f"{name}={names[at - 1]}" if at else _missing(name))
 

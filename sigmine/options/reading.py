@@ -1,6 +1,5 @@
 """How to read an input, and the limits on inputs. Cheap to import."""
 
-import csv
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
@@ -71,6 +70,8 @@ def _bins(keyword: str, value: Any) -> int:
 
 def split_assignment(text: str) -> tuple[str, list[str]]:
     """The column and the values of `size=S,M,L`. A value with a comma stands in double quotes."""
+    import csv
+
     column, _, values = text.partition("=")
     cells = next(csv.reader([values.replace("\r", " ").replace("\n", " ")], skipinitialspace=True))
     return column.strip(), [value.strip() for value in cells]

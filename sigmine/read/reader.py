@@ -29,8 +29,8 @@ BATCH_BYTES = 4 * 2**20
 
 _PARQUET = b"PAR1\x15"  # the magic number, then the first field of a page header
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_TAR = re.compile(rb"(?s).{100}[\x000-7 ]{56}.{101}ustar")  # a name, some octal fields, a mark
-_ARFF = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*+(%[^\r\n]*+\s*+)*+@relation\s")
+_TAR = rb"(?s).{100}[\x000-7 ]{56}.{101}ustar"  # a name, some octal fields, a mark
+_ARFF = rb"(?i)(\xef\xbb\xbf)?\s*+(%[^\r\n]*+\s*+)*+@relation\s"
 
 
 def read(
@@ -162,9 +162,9 @@ def _path_parts(path: str, reading: Reading) -> Iterator[Part]:
         raise OptionError(f"{option('sheet')} is for workbooks, and {name} is not one.")
     if path.lower().endswith((".json", ".jsonl")) and start.lstrip().startswith((b"{", b"[")):
         raise DataError(f"{name} is JSON, which is not read as data. Save the rows as CSV.")
-    if _TAR.match(start):
+    if b"ustar" in start[:262] and re.match(_TAR, start):
         raise DataError(f"{name} is a tar archive. Unpack it, and name the files to read.")
-    if _ARFF.match(start) or path.lower().endswith(".arff"):
+    if (b"@" in start and re.match(_ARFF, start)) or path.lower().endswith(".arff"):
         from sigmine.read.stores.weka import arff_parts
 
         return arff_parts(name, blocks, reading)

@@ -38,7 +38,7 @@ def lines_are_baskets(head: Head, delimiter: str, reading: Reading) -> bool:
     if options.id_columns:
         is_first = options.id_columns in ((1,), ("1",), ("c1",), (head.rows[0][0],))
         return is_first and not table.lines_are_columns(head, delimiter, not options.no_header)
-    if head.has_suffix("itl|baskets?"):
+    if head.has_suffix("itl", "basket", "baskets"):
         return True
     if like and (like.layout == "table" or _has_saved_columns(head, like.roles)):
         return False

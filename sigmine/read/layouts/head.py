@@ -56,9 +56,10 @@ class Head:
     def doubt(self, message: str) -> DataError:
         return DataError(f"{self.name}, line {self.lines[0]}: {message}")
 
-    def has_suffix(self, pattern: str) -> bool:
+    def has_suffix(self, *suffixes: str) -> bool:
         """Perhaps before that of a compressed file."""
-        return bool(re.search(rf"(?i)\.({pattern})(\.\w+)?$", self.name))
+        found = re.search(r"\.(\w+)(?:\.(\w+))?$", self.name.lower())
+        return any(suffix in suffixes for suffix in found.groups()) if found else False
 
     @cached_property
     def values(self) -> set[str]:

@@ -25,11 +25,11 @@ _DECIMAL = r"^-?(?:[\d{other}]*\d{mark}(?:\d\d?|\d{{4,}})|0{mark}\d+)$"
 def find_delimiter(text: bytes, reading: Reading) -> str:
     if reading.options.delimiter:
         return reading.options.delimiter
-    if hint := re.match(rb"(?i)sep=([,;\t|])", text):
-        return hint[1].decode()
+    if text[:4].lower() == b"sep=" and text[4:5] in (b",", b";", b"\t", b"|"):
+        return text[4:5].decode()
     sample = text[:_SAMPLE_BYTES].replace(b"\0", b"").decode(errors="ignore")
     lines = [line.strip() for line in sample.splitlines()[:_SAMPLE_LINES]]
-    if all(re.fullmatch(r"\[.*\]", line) for line in lines[1:-1] or lines or [""]):
+    if all(line[:1] + line[-1:] == "[]" for line in lines[1:-1] or lines or [""]):
         return WHOLE_LINES
     bare = [
         line for line in re.sub(r'"[^"\r\n]*"', "q", sample).splitlines()[:_SAMPLE_LINES] if line

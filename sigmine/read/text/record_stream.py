@@ -28,7 +28,9 @@ class RecordStream:
                 break
 
     def records(self, delimiter: str) -> Iterator[Records]:
-        text = re.sub(rb"(?i)\Asep=[^\r\n]*", b"", self.start)  # a spreadsheet's hint
+        text = self.start
+        if text[:4].lower() == b"sep=":  # a spreadsheet's hint
+            text = re.sub(rb"[^\r\n]*", b"", text, count=1)
         while True:
             if delimiter[1:]:
                 text = text.replace(delimiter.encode(), WHOLE_LINES.encode())
