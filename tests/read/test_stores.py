@@ -1,6 +1,7 @@
 """What Parquet files, folders, frames, workbooks and archives hold beyond plain cells."""
 
 import bz2
+import contextlib
 import gzip
 import io
 import lzma
@@ -45,10 +46,10 @@ def parquet(tmp_path):
 
 
 def link(path, target):
-    try:
+    with contextlib.suppress(OSError):
         path.symlink_to(target)
-    except OSError:
-        pytest.skip("this user may not make links")
+    if not path.is_symlink():
+        pytest.skip("links cannot be made here")
 
 
 @pytest.mark.parametrize("name", FRAMES)
