@@ -21,7 +21,7 @@ MLXTEND_SECONDS, PYFIM_SECONDS = 20, 30
 
 
 def run(bench: Bench) -> list[Comparison]:
-    files = inputs.tables_and_baskets(bench.files)
+    files = [inputs.filled(path) for path in inputs.tables_and_baskets(bench.files)]
     rows = print_comparisons((row for path in files for row in compare(bench, path)), goals=True)
     for peer in ("pyfim", "mlxtend"):
         print_mean(rows, peer)

@@ -1,6 +1,7 @@
 """Seeded synthetic inputs. Each is written once, under build/bench."""
 
 import functools
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 from numpy.typing import NDArray
+from xopen import xopen
 
 from benchmarks.speed.report import name_of
 
@@ -283,6 +285,19 @@ def expanded(_: Random, path: Path) -> Iterator[pa.Table]:
     for batch in pyarrow.csv.read_csv(path).to_batches(1000):
         lines = np.repeat(np.arange(len(batch)), batch["n"].to_numpy())
         yield pa.table(batch.drop_columns("n").take(lines))
+
+
+def filled(path: Path) -> Path:
+    """The file with a value in each cell marked `?`, since the peers know no missing cells."""
+    with xopen(path, "rb") as file:
+        text, marked = re.subn(rb"(?<![^,\n])\?(?![^,\r\n])", b"unsaid", file.read())
+    if not marked:
+        return path
+    copy = FOLDER / "filled" / path.name
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    with xopen(copy, "wb") as file:
+        file.write(text)
+    return copy
 
 
 def everyday() -> list[Path]:

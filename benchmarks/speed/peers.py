@@ -23,10 +23,7 @@ def read_rows(path: Path) -> list[list[str]]:
         if is_table(path):
             rows = csv.reader(lines)
             names = [f"{name}=" for name in next(rows)]
-            return [
-                [name + cell for name, cell in zip(names, row, strict=True) if cell not in "?"]
-                for row in rows
-            ]
+            return [[name + cell for name, cell in zip(names, row, strict=True)] for row in rows]
         if ".basket" in path.suffixes:
             return [[item.strip() for item in line.split(",")] for line in lines]
         return [line.split() for line in lines]
