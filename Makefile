@@ -47,8 +47,9 @@ $(BIN)/python:
 	$(BIN)/pip install --quiet --no-build-isolation --editable .
 	touch $@
 
+# The install has compiled the sources as they were then.
 .venv/built: .venv/installed $(SOURCES)
-	$(BIN)/python setup.py --quiet build_ext --inplace
+	test -z "$$(find $(SOURCES) -newer $<)" || $(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 
 .venv/with-%: .venv/installed | .venv/built
