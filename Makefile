@@ -49,7 +49,7 @@ $(BIN)/python:
 
 # The install has compiled the sources as they were then.
 .venv/built: .venv/installed $(SOURCES)
-	test -z "$$(find $(SOURCES) -newer $<)" || $(BIN)/python setup.py --quiet build_ext --inplace
+	@test -z "$$(find $(SOURCES) -newer $<)" || $(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 
 .venv/with-%: .venv/installed | .venv/built
