@@ -50,7 +50,7 @@ def test_agrees_with_brute_force_on_each_part(seed, cells, parts, options, top):
             held.literal(candidate.consequent),
         )
         rule = found[key(candidate)]
-        assert counts(rule) == held.counts(x, y)[:3]
+        assert counts(rule) == held.counts(x, y)
         assert rule.explore_confidence == candidate.count / candidate.antecedent_count
         p_values.append(float(held.p_value(x, y)))
     adjusted = multipletests(p_values, method=METHODS[correction])[1] if candidates else []
