@@ -57,7 +57,8 @@ cdef class Bounds:
         self.has_limits = bool(
             query.min_confidence or query.min_lift or query.min_leverage is not None
         )
-        self.need_by_literal = np.full(2 * index.items + 1, NEVER, np.int32)
+        # Known sets have lanes too, and every lane's need is looked up.
+        self.need_by_literal = np.full(index.first_size_class, NEVER, np.int32)
 
     cdef void start(self, int shortest) noexcept:
         """From now on, only antecedents of at least `shortest` items matter."""
