@@ -64,8 +64,8 @@ class OrderedColumn:
         if bins and len(values) > (bins if reader.is_declared_numeric() else max(bins, FEW_VALUES)):
             return self._items(even_ranges(*self._tally, bins, self._spell))
         spelled = {} if bins else self._spellings()
-        each = [Range(f"={spelled.get(v) or self._spell(v)}", v, v) for v in values.tolist()]
-        return self._items(each)._replace(is_binned=False)
+        labels = [f"={spelled.get(v) or self._spell(v)}" for v in values.tolist()]
+        return self._labelled(labels, np.array([values, values]))._replace(is_binned=False)
 
     def _one_sided(self, cuts: Sequence[CutPoint]) -> ColumnItems:
         lower, upper = zip(*(cut_ranges([cut], self._spell_bound) for cut in cuts), strict=True)
@@ -73,12 +73,16 @@ class OrderedColumn:
         return self._items(cut_ranges(cuts, self._spell))._replace(item_names=names, is_cut=True)
 
     def _items(self, ranges: Sequence[Range]) -> ColumnItems:
-        reader, (labels, *edges) = self._reader, zip(*ranges, strict=True)
+        labels, *edges = zip(*ranges, strict=True)
+        return self._labelled(labels, np.array(edges))
+
+    def _labelled(self, labels: Sequence[str], edges: Floats) -> ColumnItems:
+        reader = self._reader
         return ColumnItems(
             reader.name,
             self._kind,
             [reader.name + label for label in labels],
-            np.array(edges),
+            edges,
             is_binned=True,
             date_order=reader.date_order if self._kind == "date" else None,
             levels=self._levels,
